@@ -1,0 +1,1 @@
+"""Learn a product's features from posts about it, and explain what is going wrong with them."""
