@@ -1,0 +1,11 @@
+"""How readily incidents are raised."""
+
+from pydantic import Field
+
+from facetwatch.config.section import Section
+
+
+class IncidentSettings(Section):
+    chance_alarms_per_year: float = Field(1, gt=0, le=10_000)
+    min_authors: int = Field(5, ge=2)
+    watch_authors: int = Field(2, ge=1)

@@ -1,0 +1,1 @@
+"""Posts: the formats they come in, read into one kind of batch."""
