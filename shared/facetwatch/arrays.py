@@ -1,0 +1,51 @@
+"""Terms travel as arrays of hashed keys. These are the types, and the few operations that numpy lacks."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Keys = NDArray[np.uint64]
+
+KEY_BITS = 38  # Leaves 26 bits of a 64-bit integer for a minute or a row, so that one sort orders both.
+ROW_BITS = np.uint64(64 - KEY_BITS)
+ROW_MASK = np.uint64((1 << (64 - KEY_BITS)) - 1)
+
+
+def join_keys(first: Keys, second: Keys) -> Keys:
+    """The key of two things in order."""
+    return scramble(first * np.uint64(0x9E3779B97F4A7C15) + second) >> np.uint64(64 - KEY_BITS)
+
+
+def scramble(values: Keys) -> Keys:
+    """Spread every bit of each value over all 64."""
+    values = (values ^ (values >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+    return (values ^ (values >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges `start .. start + length`, end to end."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+
+
+def pack(key: Keys, row: Ints) -> Keys:
+    """A key and a small number in one integer that sorts by the key first."""
+    return (key << ROW_BITS) | row.astype(np.uint64)
+
+
+def unpack(packed: Keys) -> tuple[Keys, Ints]:
+    return packed >> ROW_BITS, (packed & ROW_MASK).astype(np.int64)
+
+
+def starts_run(ordered: Keys | Ints) -> Bools:
+    """Whether each value differs from the one before."""
+    starts = np.ones(len(ordered), bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    return starts
+
+
+def distinct(values: Keys) -> Keys:
+    """Like `np.unique`, which hashes and is several times slower on keys."""
+    ordered = np.sort(values)
+    return ordered[starts_run(ordered)]
