@@ -7,7 +7,7 @@ from facetwatch.config.section import Section
 
 class MetricsSettings(Section):
     host: str = "127.0.0.1"
-    port: int = Field(9464, ge=0, le=65535)
+    port: int | None = Field(None, ge=0, le=65535)  # None takes the first free port from 9464 up.
 
 
 class AlertSettings(Section):

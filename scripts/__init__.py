@@ -1,0 +1,1 @@
+"""Tools for working on Facetwatch. They are not part of the installed package."""
