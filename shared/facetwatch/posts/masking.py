@@ -1,0 +1,134 @@
+"""Keep contact details and card numbers out of everything that is stored or shown.
+
+Polars picks the few texts that could hold one, and only those meet the slower rules. Every repeat in those rules is
+bounded or never backtracks, so the time is linear in the text.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable
+
+import polars as pl
+
+_GAP = r"[ \u00a0\u202f.\u2010-\u2013-]"
+_SUSPECT = rf"[^\s](?:@|%40)[^\s.]+\.[^\s.]|[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6}}"
+
+# Scripts written without spaces are left out, or an address would take the sentence around it along.
+_LETTER = r"A-Za-z\u00c0-\u024f\u0370-\u052f"
+_EMAIL = re.compile(
+    rf"(?<![{_LETTER}0-9_+-])(?P<handle>@?)[{_LETTER}0-9_][{_LETTER}0-9_.'+-]{{0,63}}+(?<![.'])(?:@|%40)"
+    rf"(?:[{_LETTER}0-9-]{{1,63}}+\.){{1,8}}[{_LETTER}]{{2,24}}+"
+)
+_LINK_OR_NUMBER = re.compile(
+    rf"(?P<link>(?:https?://|www\.)[!-~]++)|(?:[+(]{{1,2}})?[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6,}}+"
+)
+_END = rf"(?![0-9A-Za-z%]|(?:[.,:/-])[0-9](?![0-9]{{2}}{_GAP}))"
+_CARD = re.compile(
+    rf"(?:(?:4[0-9]|5[1-5]|2[2-7]|35|6[0-9])[0-9]{{2}}(?:{_GAP}?[0-9]{{4}}){{3}}"
+    rf"|3[04678][0-9]{{2}}{_GAP}?[0-9]{{6}}{_GAP}?[0-9]{{4,5}}){_END}"
+)
+_PHONE = re.compile(
+    rf"""(?: \(?(?:\+|00(?=[1-9][0-9]{{0,2}}[ ]))[1-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{8,14}}   # +44 20 7946 0958
+           | (?:1{_GAP}?)?(?:\([2-9][0-9]{{2}}\){_GAP}?|[2-9][0-9]{{2}}(?:{_GAP}|/))
+             [0-9]{{3}}{_GAP}?[0-9]{{4}}                                                       # (415) 555-0134
+           | (?![0-9]{{2}}[./-][0-9]{{1,2}}[./-](?:[0-9]{{4}}|[0-9]{{2}}[ ])|[0-9]{{2}}[ ][0-9]{{2}}[ ]20[0-9]{{2}})
+             \(?0[1-9][0-9]{{0,3}}(?:{_GAP}|[)/]){{1,3}}[0-9]{{2}}(?:{_GAP}?[0-9]){{4,6}}         # 020 7946 0958
+           | 07[0-9]{{9}}                                                                      # A British mobile.
+        ){_END}""",
+    re.VERBOSE,
+)
+_ANY_PHONE = re.compile(
+    rf"(?![0-9]{{1,4}}[./-][0-9]{{1,2}}[./-]|[0-9]{{4}}[ -]+(?:19|20)[0-9]{{2}}\b|[0-9]++\.|[0-9]{{1,3}}(?: 000)+\b)"
+    rf"\+?[0-9](?:{_GAP}?[0-9]){{6,12}}{_END}"
+)
+_CALL_CUE = re.compile(
+    r"\b(?:(?:call|text|ring|reach|contact|dial|sms|whatsapp|tel|fax)(?: me| us)?(?: back)?(?: at| on)?"
+    r"|(?:phone|mobile|cell|telephone|my|contact)[ _]?(?:number|no|#)(?: is)?|(?:phone|mobile|cell)\"?(?=:)"
+    r"|my (?:cell|mobile|phone) is)[\s:.#\"-]{0,4}\Z",
+    re.IGNORECASE,
+)
+_OTHER_CUE = re.compile(
+    r"(?:\b(?:order|ref|reference|case|ticket|tracking|invoice|serial|imei|isbn|build|version|firmware|model|sku"
+    r"|confirmation|booking)(?: (?:number|no|id))?(?: is)?[\s:.#]{0,3}|[$€£¥₹]\s?)\Z",
+    re.IGNORECASE,
+)
+_NUMBER_START = re.compile(r"(?<![0-9A-Za-z_])(?<![0-9][.,:-])(?<![A-Z]-)[+(0-9]|(?<=[A-Za-z])[+(]")
+_CUE_CHARS = 32
+_BARE_PHONE = re.compile(rf"\+?[0-9](?:{_GAP}?[0-9]){{9,14}}")
+
+
+def mask(texts: pl.Series) -> pl.Series:
+    """Put [email], [phone] and [card] in place of such details. Prices, dates, versions and links stay.
+
+    >>> mask(pl.Series(["jo@example.com or +1 415 555 0134, order 112-1234567-1234567"])).item()
+    '[email] or [phone], order 112-1234567-1234567'
+    """
+    return rewrite(texts, texts.str.contains(_SUSPECT), mask_text)
+
+
+def disguise_authors(authors: pl.Series) -> pl.Series:
+    """Give a stable alias to each author who is named by an address or a number."""
+    return rewrite(authors, authors.str.contains(_SUSPECT), _disguise_author)
+
+
+def disguise_ids(ids: pl.Series) -> pl.Series:
+    """Give a stable alias to each id that is an e-mail address, as in a survey's export."""
+    return rewrite(ids, ids.str.contains("@", literal=True), lambda id_: _alias(id_) if _EMAIL.fullmatch(id_) else id_)
+
+
+def rewrite(texts: pl.Series, chosen: pl.Series, change: Callable[[str], str]) -> pl.Series:
+    """Apply a Python function to the chosen texts only."""
+    rows = chosen.arg_true()
+    if rows.is_empty():
+        return texts
+    return texts.clone().scatter(rows, pl.Series([change(text) for text in texts.gather(rows)], dtype=pl.String))
+
+
+def _disguise_author(author: str) -> str:
+    if _BARE_PHONE.fullmatch(author) or (mask_text(author) != author and "@" not in author):
+        return _alias(re.sub(r"[\W_]", "", author))
+    return _alias(author) if mask_text(author) != author else author
+
+
+def _alias(name: str) -> str:
+    return "person_" + hashlib.blake2b(name.casefold().encode(), digest_size=8).hexdigest()
+
+
+def mask_text(text: str) -> str:
+    if "@" in text or "%40" in text:
+        text = _EMAIL.sub(_mask_email, text)
+    return _LINK_OR_NUMBER.sub(_mask_numbers, text)
+
+
+def _mask_email(found: re.Match[str]) -> str:
+    return found[0] if found["handle"] else "[email]"  # @name@server is a public Mastodon handle.
+
+
+def _mask_numbers(run: re.Match[str]) -> str:
+    """A run of digits and separators may hold several numbers, such as a card and then its expiry date."""
+    if run["link"]:
+        return run[0]
+    text, done, pieces = run.string, run.start(), []
+    for start in (found.start() for found in _NUMBER_START.finditer(text, run.start(), run.end())):
+        if start >= done and (secret := _secret_at(text, start)):
+            pieces += [text[done:start], secret[0]]
+            done = secret[1]
+    return "".join(pieces) + text[done : run.end()]
+
+
+def _secret_at(text: str, start: int) -> tuple[str, int] | None:
+    """The placeholder for the number that starts here, and where it ends."""
+    if (card := _CARD.match(text, start)) and _passes_luhn(card[0]):
+        found, placeholder = card, "[card]"
+    elif phone := _PHONE.match(text, start):
+        found, placeholder = phone, "[phone]"
+    elif (digits := _ANY_PHONE.match(text, start)) and _CALL_CUE.search(text, max(start - _CUE_CHARS, 0), start):
+        return "[phone]", digits.end()
+    else:
+        return None
+    return None if _OTHER_CUE.search(text, max(start - _CUE_CHARS, 0), start) else (placeholder, found.end())
+
+
+def _passes_luhn(number: str) -> bool:
+    digits = [int(digit) for digit in reversed(number) if digit.isdigit()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
