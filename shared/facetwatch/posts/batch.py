@@ -6,15 +6,15 @@ import polars as pl
 
 POST_SCHEMA = pl.Schema(
     {
-        "record": pl.Int64,  # The index of the record it came from. One record may hold a page of posts.
-        "id": pl.String,  # Never null: a post without one is named for where it was read.
-        "text": pl.String,  # Whole, entities decoded, contact details masked. Empty for a delete.
+        "record": pl.Int64(),  # The index of the record it came from. One record may hold a page of posts.
+        "id": pl.String(),  # Never null: a post without one is named for where it was read.
+        "text": pl.String(),  # Whole, entities decoded, contact details masked. Empty for a delete.
         "created_at": pl.Datetime("ms", "UTC"),
-        "author": pl.String,
-        "link": pl.String,  # http(s) only.
-        "fields": pl.String,  # The user's named fields, as a JSON object of strings.
-        "repost": pl.Boolean,
-        "deleted": pl.Boolean,  # Not a post: the source says that the post with this id is gone.
+        "author": pl.String(),
+        "link": pl.String(),  # http(s) only.
+        "fields": pl.String(),  # The user's named fields, as a JSON object of strings.
+        "repost": pl.Boolean(),
+        "deleted": pl.Boolean(),  # Not a post: the source says that the post with this id is gone.
     }
 )
 

@@ -33,7 +33,7 @@ def parse(record: Json) -> Iterator[NetworkPost]:
     included = {post.get("id"): post for post in includes.get("tweets") or includes.get("posts") or ()}
     for post in data if isinstance(data, list) else [data]:
         references = post.get("referenced_tweets") or post.get("referenced_posts") or ()
-        original = next((other for other in references if other.get("type") in ("retweeted", "reposted")), {})
+        original: Json = next((other for other in references if other.get("type") in ("retweeted", "reposted")), {})
         author_id = post.get("author_id")
         handle = child(post, "author").get("username") or handles.get(author_id)
         yield NetworkPost(

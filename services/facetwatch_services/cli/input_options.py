@@ -1,0 +1,71 @@
+"""The flags that say how to read a file, declared once for every command that reads one.
+
+@with_input_options
+def publish(files: list[Path], *, input_flags: InputFlags) -> None:
+    read_file(files[0], input_flags.over(settings.input))
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from facetwatch.config.inputs import DateOrder, InputSettings
+from facetwatch.config.settings import validate_settings
+
+
+def _option(flag: str, metavar: str | None, meaning: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=meaning, rich_help_panel="Reading files", show_default=False)
+
+
+@dataclass(frozen=True)
+class InputFlags:
+    """Named as in InputSettings. None where the flag was not given."""
+
+    text_column: Annotated[str | None, _option("--text-column", "NAME", "The column with the post's text.")] = None
+    time_column: Annotated[str | None, _option("--time-column", "NAME", "The column with its time.")] = None
+    id_column: Annotated[str | None, _option("--id-column", "NAME", "The column with its id.")] = None
+    author_column: Annotated[str | None, _option("--author-column", "NAME", "The column with its author.")] = None
+    link_column: Annotated[str | None, _option("--link-column", "NAME", "The column with a link to it.")] = None
+    fields: Annotated[
+        list[str] | None, _option("--field", "NAME", "A column to carry through, such as firmware. Repeatable.")
+    ] = None
+    date_order: Annotated[DateOrder | None, _option("--date-order", None, "How to read 01/02/2024.")] = None
+    time_format: Annotated[
+        str | None, _option("--time-format", "FORMAT", "A strptime format, for an unusual spelling of times.")
+    ] = None
+    encoding: Annotated[
+        str | None, _option("--encoding", "NAME", "Such as cp1252, for a file that is not Unicode.")
+    ] = None
+
+    def given(self) -> dict[str, Any]:
+        """The flags that were given, as the config's [input] table would hold them."""
+        return {name: value for name, value in asdict(self).items() if value}
+
+    def over(self, configured: InputSettings) -> InputSettings:
+        """The configured settings, with these flags in place of theirs."""
+        checked = validate_settings({"input": self.given()}, "the flags").input
+        return configured.model_copy(update={name: getattr(checked, name) for name in self.given()})
+
+
+def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the flags in place of the command's `input_flags` parameter, which receives them."""
+    flags = inspect.signature(InputFlags).parameters
+    own = inspect.signature(command, eval_str=True).parameters
+    parameters = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for parameter in (*own.values(), *flags.values())
+        if parameter.name != "input_flags"
+    ]
+
+    @wraps(command)
+    def with_flags(**options: Any) -> None:
+        input_flags = InputFlags(**{name: options.pop(name) for name in flags})
+        command(**options, input_flags=input_flags)
+
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_flags
