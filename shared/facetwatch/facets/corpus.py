@@ -1,0 +1,71 @@
+"""Texts as sentences, and sentences as rows of a matrix of words."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from facetwatch.arrays import Bools, Ints, Keys, distinct
+from facetwatch.text import Kind, tokenize
+from facetwatch.text.sentences import split_sentences
+
+Phrase = tuple[int, ...]  # The keys of a term's tokens.
+
+
+class Corpus:
+    """A word here is a content word in all its inflections, known by its column in `matrix`."""
+
+    def __init__(self, texts: pl.Series | Sequence[str]) -> None:
+        sentences = split_sentences(texts)
+        self.texts = sentences["text"]
+        self.post: Ints = sentences["post"].to_numpy()  # Of each sentence.
+        self.tokens = tokenize(self.texts)
+        self.sentence = self.tokens.post  # Of each token.
+        self.first_token = np.searchsorted(self.sentence, np.arange(len(self) + 1))
+
+        content = np.flatnonzero(self.tokens.kind == Kind.CONTENT)
+        key_of_form = np.zeros(len(self.tokens.forms), np.uint64)
+        key_of_form[self.tokens.form[content]] = self.tokens.key[content]
+        self.keys: Keys = distinct(key_of_form[key_of_form > 0])  # Of each word, in order.
+        self.word = np.full(len(self.sentence), -1)  # Of each token, if it is a content word.
+        self.word[content] = np.searchsorted(self.keys, key_of_form)[self.tokens.form[content]]
+
+        cells = (self.sentence[content], self.word[content])
+        self.matrix = csr_array((np.ones(len(content)), cells), shape=(len(self), len(self.keys)))
+        self.matrix.data[:] = 1
+        self.sentences_with = self.matrix.sum(axis=0)  # Of each word.
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def find(self, phrase: Phrase) -> Ints:
+        """The first token of each use of the phrase."""
+        key = self.tokens.key
+        start = np.flatnonzero(key[: max(len(key) - len(phrase) + 1, 0)] == phrase[0])
+        for step in range(1, len(phrase)):
+            start = start[(key[start + step] == phrase[step]) & (self.sentence[start + step] == self.sentence[start])]
+        return start
+
+    def words_in(self, phrases: Iterable[Phrase]) -> Bools:
+        """Which words are part of any of these phrases."""
+        return np.isin(self.keys, np.array([key for phrase in phrases for key in phrase], np.uint64))
+
+
+@lru_cache(maxsize=1 << 12)
+def phrase_of(term: str) -> Phrase:
+    """A term as someone typed it, from its first word to its last. Empty if it holds none."""
+    tokens = tokenize([term])
+    words = np.flatnonzero(tokens.is_word)
+    return tuple(tokens.key[words[0] : words[-1] + 1].tolist()) if len(words) else ()
+
+
+def holds(phrase: Phrase, part: Phrase) -> bool:
+    return any(phrase[i : i + len(part)] == part for i in range(len(phrase) - len(part) + 1))
+
+
+def phrases_of(terms: Iterable[str]) -> frozenset[Phrase]:
+    """The fewest phrases that find all these terms: "battery" finds "battery life" too."""
+    phrases = set(map(phrase_of, terms)) - {()}
+    return frozenset(p for p in phrases if not any(holds(p, other) for other in phrases - {p}))

@@ -1,0 +1,114 @@
+"""A sample of posts, indexed to give the faceted model of any term."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+import polars as pl
+
+from facetwatch.arrays import Bools, Ints, starts_run
+from facetwatch.facets.context import Baseline, Context, find_context
+from facetwatch.facets.corpus import Corpus, Phrase, holds, phrase_of, phrases_of
+from facetwatch.facets.filler import filler_keys
+from facetwatch.facets.indicators import find_indicators
+from facetwatch.facets.naming import name_word
+from facetwatch.records import FacetModel, Indicator, SimilarTerm
+
+MOST_SIMILAR = 6
+SIMILAR_DISTANCE = 1.38
+CATEGORY_DISTANCE = 1.25
+KEY_TERMS = 60
+MOST_BACKGROUND_POSTS = 5_000
+
+
+class FacetIndex:
+    """Built from the columns `id` and `text`. The words of `ignore`, a product's names, are never indicators."""
+
+    def __init__(self, posts: pl.DataFrame, *, ignore: Sequence[str] = ()) -> None:
+        self._ids = posts["id"].cast(pl.String)
+        self._corpus = corpus = Corpus(posts["text"])
+        self._baseline = Baseline(len(corpus), corpus.sentences_with)
+        self._telling = ~(corpus.words_in(map(phrase_of, ignore)) | np.isin(corpus.keys, filler_keys()))
+        self._contexts: dict[frozenset[Phrase], Context] = {}
+
+    def model(
+        self,
+        term: str,
+        *,
+        variants: Sequence[str] = (),
+        categories: Mapping[str, Sequence[str]] = MappingProxyType({}),
+        among: Sequence[str] = (),
+    ) -> FacetModel:
+        """What the sentences that hold the term say. Similar terms come from `among`, then from the key terms."""
+        phrases = phrases_of([term, *variants])
+        context = self._context(phrases)
+        return FacetModel(
+            term=term,
+            posts=context.posts,
+            indicators=find_indicators(self._corpus, self._ids, context, self._find(phrases)),
+            similar=self._similar(phrases, context, among),
+            categories=self._categories(phrases, context, categories),
+        )
+
+    def indicators(
+        self, term: str, *, variants: Sequence[str] = (), background: pl.DataFrame | None = None
+    ) -> list[Indicator]:
+        """The facets of an incident, from an index of its posts. `background` posts tell what is usual talk.
+
+        All of such a post is about the incident, so its other sentences count too: "It began after the update."
+        """
+        corpus, phrases = self._corpus, phrases_of([term, *variants])
+        term_at = self._find(phrases)
+        sentences = np.flatnonzero(np.isin(corpus.post, corpus.post[corpus.sentence[term_at]]))
+        baseline = self._baseline
+        if background is not None:
+            baseline = baseline.plus(corpus, Corpus(background["text"].tail(MOST_BACKGROUND_POSTS)))
+        context = find_context(corpus, sentences, self._allowed(phrases), baseline)
+        return find_indicators(corpus, self._ids, context, term_at)
+
+    def _find(self, phrases: frozenset[Phrase]) -> Ints:
+        return np.sort(np.concatenate([np.zeros(0, np.int64), *map(self._corpus.find, phrases)]))
+
+    def _allowed(self, phrases: frozenset[Phrase]) -> Bools:
+        return self._telling & ~self._corpus.words_in(phrases)
+
+    def _context(self, phrases: frozenset[Phrase]) -> Context:
+        sentences = self._corpus.sentence[self._find(phrases)]
+        return find_context(self._corpus, sentences[starts_run(sentences)], self._allowed(phrases), self._baseline)
+
+    def _context_of(self, *terms: str) -> Context:
+        """Remembered, since every model is compared with the same keywords and categories."""
+        phrases = phrases_of(terms)
+        if phrases not in self._contexts:
+            self._contexts[phrases] = self._context(phrases)
+        return self._contexts[phrases]
+
+    def _similar(self, phrases: frozenset[Phrase], context: Context, among: Sequence[str]) -> list[SimilarTerm]:
+        taken = {key for phrase in phrases for key in phrase}
+        similar: list[SimilarTerm] = []
+        for terms in (among, self._key_terms):
+            for distance, term in sorted((context.distance(self._context_of(term)), term) for term in terms):
+                if distance <= SIMILAR_DISTANCE and len(similar) < MOST_SIMILAR and taken.isdisjoint(phrase_of(term)):
+                    similar.append(SimilarTerm(term, round(distance, 3)))
+                    taken.update(phrase_of(term))
+        return sorted(similar, key=lambda other: other.distance)
+
+    def _categories(
+        self, phrases: frozenset[Phrase], context: Context, categories: Mapping[str, Sequence[str]]
+    ) -> list[str]:
+        """The categories that list the term or a part of it, or else the nearest, if it is near."""
+        listed = [
+            label
+            for label, terms in categories.items()
+            if any(holds(phrase, member) for phrase in phrases for member in phrases_of([label, *terms]))
+        ]
+        distances = [(context.distance(self._context_of(label, *terms)), label) for label, terms in categories.items()]
+        return listed or [label for distance, label in sorted(distances)[:1] if distance <= CATEGORY_DISTANCE]
+
+    @cached_property
+    def _key_terms(self) -> list[str]:
+        corpus = self._corpus
+        words = np.argsort(-corpus.sentences_with * self._telling, kind="stable")[: min(KEY_TERMS, self._telling.sum())]
+        names = (name_word(corpus, np.flatnonzero(corpus.word == word)) for word in words)
+        return [name.text for name in names if name]
