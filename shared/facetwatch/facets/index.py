@@ -1,5 +1,6 @@
 """A sample of posts, indexed to give the faceted model of any term."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
@@ -10,15 +11,16 @@ import polars as pl
 from facetwatch.arrays import Bools, Ints, starts_run
 from facetwatch.facets.context import Baseline, Context, find_context
 from facetwatch.facets.corpus import Corpus, Phrase, holds, phrase_of, phrases_of
-from facetwatch.facets.filler import filler_keys
 from facetwatch.facets.indicators import find_indicators
-from facetwatch.facets.naming import name_word
+from facetwatch.facets.keyterms import key_terms
+from facetwatch.facets.wordlists import FILLER, is_listed
 from facetwatch.records import FacetModel, Indicator, SimilarTerm
 
 MOST_SIMILAR = 6
 SIMILAR_DISTANCE = 1.38
 CATEGORY_DISTANCE = 1.25
-KEY_TERMS = 60
+KEY_TERMS = 80
+KEY_TERM_POSTS = 3_000
 MOST_BACKGROUND_POSTS = 5_000
 
 
@@ -26,10 +28,10 @@ class FacetIndex:
     """Built from the columns `id` and `text`. The words of `ignore`, a product's names, are never indicators."""
 
     def __init__(self, posts: pl.DataFrame, *, ignore: Sequence[str] = ()) -> None:
-        self._ids = posts["id"].cast(pl.String)
+        self._ids, self._texts = posts["id"].cast(pl.String), posts["text"]
         self._corpus = corpus = Corpus(posts["text"])
         self._baseline = Baseline(len(corpus), corpus.sentences_with)
-        self._telling = ~(corpus.words_in(map(phrase_of, ignore)) | np.isin(corpus.keys, filler_keys()))
+        self._telling = ~(corpus.words_in(map(phrase_of, ignore)) | is_listed(corpus.keys, FILLER))
         self._contexts: dict[frozenset[Phrase], Context] = {}
 
     def model(
@@ -108,7 +110,8 @@ class FacetIndex:
 
     @cached_property
     def _key_terms(self) -> list[str]:
-        corpus = self._corpus
-        words = np.argsort(-corpus.sentences_with * self._telling, kind="stable")[: min(KEY_TERMS, self._telling.sum())]
-        names = (name_word(corpus, np.flatnonzero(corpus.word == word)) for word in words)
-        return [name.text for name in names if name]
+        """The terms that are most often a key term of a post, the product's names aside."""
+        sample = self._texts.gather_every(len(self._texts) // KEY_TERM_POSTS + 1)
+        times = Counter(term for terms in key_terms(sample, 3) for term in terms)
+        common = [term for term, posts in times.most_common(KEY_TERMS) if posts > 1]
+        return [term for term in common if (self._corpus.words_in([phrase_of(term)]) & self._telling).any()]

@@ -2,19 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from facetwatch.arrays import Bools, Ints, Keys
+from facetwatch.arrays import Ints
 from facetwatch.facets.corpus import Corpus, Phrase
-from facetwatch.text import Kind, tokenize
+from facetwatch.facets.wordlists import FILLER, NEGATIONS, PARTICLES, is_listed
+from facetwatch.text import Kind
 
-LONGEST_NAME_WORDS = 4
+LONGEST_NAME_WORDS = 3
 _USES_READ = 50
-_OPENERS = "no not never can't cannot won't doesn't don't isn't didn't too"
-_PARTICLES = "in out up off on down"
 
 
 @dataclass(frozen=True)
@@ -25,56 +24,47 @@ class Name:
 
 
 def name_word(corpus: Corpus, uses: Ints) -> Name | None:
-    """The longest phrase that most of these uses of a word stand in. None if it was only ever part of a hashtag."""
-    tokens = corpus.tokens
-    enough = max(len(uses) // 2 + 1, 2)
-    best = start, words = uses, 1
+    """The phrase that most of these uses of a word stand in, or the word. None if it is only ever part of a hashtag."""
+    start, words = uses, 1
     while words < LONGEST_NAME_WORDS:
-        before = start[tokens.joins_next[start - 1]] - 1
-        after = start[tokens.joins_next[start + words - 1]]
-        options = [before[_commonest(tokens.key[before])], after[_commonest(tokens.key[after + words])]]
-        options = [option for option in options if len(option) >= enough]
-        if not options:
+        # A pair must hold most of the uses. A third word must be nearly always there, or names run on into clauses.
+        enough = max(len(uses) / 2 + 0.5, 2) if words == 1 else max(0.9 * len(start), 3)
+        longer = [option for option in _longer(corpus, start, words) if len(option) >= enough]
+        if not longer:
             break
-        words += 1
-        whole = [option for option in options if _is_whole(corpus, option, words)]
-        start = max(whole or options, key=len)
-        if whole:
-            best = start, words
-    start, words = best
-    text = spelling(corpus, start, words)
-    return Name(text, tuple(tokens.key[start[0] : start[0] + words].tolist()), start) if text else None
+        start, words = max(longer, key=len), words + 1
+    text = _spelling(corpus, start, words)
+    return Name(text, tuple(corpus.tokens.key[start[0] : start[0] + words].tolist()), start) if text else None
 
 
-def spelling(corpus: Corpus, start: Ints, words: int) -> str | None:
+def _longer(corpus: Corpus, start: Ints, words: int) -> Iterator[Ints]:
+    """The uses of the commonest phrase that has one more word in front, then of that with one more behind."""
+    tokens = corpus.tokens
+    for added, offset, small_words in (
+        (start[tokens.joins_next[start - 1]] - 1, 0, NEGATIONS),
+        (start[tokens.joins_next[start + words - 1]] + words, words, PARTICLES),
+    ):
+        if not len(added):
+            continue
+        keys, counts = np.unique(tokens.key[added], return_counts=True)
+        added = added[tokens.key[added] == keys[counts.argmax()]]
+        key = tokens.key[added[:1]]
+        if is_listed(key, small_words)[0]:
+            # "Log in" often ends a clause, and "stuck in" never does.
+            belongs = offset == 0 or tokens.joins_next[added].mean() < 0.8
+        else:
+            belongs = tokens.kind[added[0]] != Kind.STOP and not is_listed(key, FILLER)[0]
+        if belongs:
+            yield added - offset
+
+
+def _spelling(corpus: Corpus, start: Ints, words: int) -> str | None:
     """The commonest way that these uses are written, in lower case, of those that stand as words of their own."""
     written = {at: corpus.tokens.written(at, words).lower() for at in start[:_USES_READ].tolist()}
     times = Counter(written.values())
     for at in sorted(written, key=lambda at: -times[written[at]]):
         sentence = corpus.texts[int(corpus.sentence[at])].lower()
-        pattern = "[ -]+".join(map(re.escape, written[at].split()))
+        pattern = "[ -]".join(map(re.escape, written[at].split()))
         if found := re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", sentence):
             return found[0]
     return None
-
-
-def _commonest(keys: Keys) -> Bools:
-    values, counts = np.unique(keys, return_counts=True)
-    return keys == values[counts.argmax()] if len(keys) else np.zeros(0, bool)
-
-
-def _is_whole(corpus: Corpus, start: Ints, words: int) -> bool:
-    """Whether the phrase reads as one: it has no stop word at an end, but for "not working" and "log in"."""
-    tokens = corpus.tokens
-    first, last = start[0], start[0] + words - 1
-    opens = tokens.kind[first] != Kind.STOP or tokens.key[first] in _keys(_OPENERS)
-    if tokens.kind[last] != Kind.STOP:
-        return bool(opens)
-    # A particle often ends its clause, and a preposition never does.
-    ends_clause = ~tokens.joins_next[start + words - 1]
-    return bool(opens and tokens.key[last] in _keys(_PARTICLES) and ends_clause.mean() >= 0.15)
-
-
-@cache
-def _keys(words: str) -> Keys:
-    return tokenize([words]).key

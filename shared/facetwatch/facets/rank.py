@@ -9,7 +9,7 @@ DAMPING = 0.85
 TOLERANCE = 0.001
 
 
-def positive_pmi(together: Floats, first: Floats | float, second: Floats, sentences: float) -> Floats:
+def positive_pmi(together: Floats, first: Floats | float, second: Floats, sentences: Ints | int) -> Floats:
     """How much oftener than by chance two terms share a sentence, in bits, from counts. Never below zero.
 
     >>> positive_pmi(np.array([4.0, 1, 0]), 10, np.array([10.0, 50, 5]), 100)
@@ -18,7 +18,7 @@ def positive_pmi(together: Floats, first: Floats | float, second: Floats, senten
     return np.log2(np.maximum(together * sentences / np.maximum(first * second, 1), 1))
 
 
-def facet_rank(edges: csr_array, restart: Floats, graph: Ints) -> Floats:
+def facet_rank(edges: csr_array, restart: Floats, graph: Ints, damping: float = DAMPING) -> Floats:
     """Weighted PageRank on many undirected graphs at once. `graph` says which each node is in; its ranks average 1.
 
     A walker follows an edge in proportion to its weight, or starts again at a node in proportion to `restart`. It
@@ -34,6 +34,6 @@ def facet_rank(edges: csr_array, restart: Floats, graph: Ints) -> Floats:
     rank, change = restart, np.inf
     while change > TOLERANCE:
         walked = edges @ (rank / (strength + alone)) + rank * alone
-        rank, before = (1 - DAMPING) * restart + DAMPING * walked, rank
+        rank, before = (1 - damping) * restart + damping * walked, rank
         change = np.abs(rank - before).max(initial=0)
     return rank

@@ -1,0 +1,38 @@
+"""`facetwatch keyterms`: the key terms of each document in a file."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from facetwatch.config.inputs import InputSettings
+from facetwatch_services.cli.input_options import InputFlags, with_input_options
+
+log = logging.getLogger(__name__)
+
+
+@with_input_options
+def keyterms(
+    file: Annotated[Path, typer.Argument(help="Documents, in any format that `analyze` reads. - is standard input.")],
+    top: Annotated[int, typer.Option(min=1, max=1_000, metavar="K", help="How many terms for each document.")] = 10,
+    as_json: Annotated[bool, typer.Option("--json", help='Print {"id", "terms"} on a line for each.')] = False,
+    *,
+    input_flags: InputFlags,
+) -> None:
+    """Print the key terms of each document in a file, best first."""
+    # Imported here, so that other commands and --help start quickly.
+    from facetwatch.facets import key_terms
+    from facetwatch.posts.files import read_documents
+
+    for batch in read_documents(file, input_flags.over(InputSettings())):
+        for rejection in batch.rejected:
+            log.warning("Skipped %s: %s", rejection.where, rejection.reason)
+        documents = batch.posts.filter(deleted=False)
+        for name, terms in zip(documents["id"], key_terms(documents["text"], top), strict=True):
+            typer.echo(msgspec.json.encode({"id": name, "terms": terms}) if as_json else _readable(name, terms))
+
+
+def _readable(name: str, terms: list[str]) -> str:
+    return f"{name if name.isprintable() else repr(name)}: {', '.join(terms) or '(no key terms)'}"
