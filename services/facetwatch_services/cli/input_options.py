@@ -12,9 +12,10 @@ from functools import wraps
 from typing import Annotated, Any
 
 import typer
+from pydantic import ValidationError
 
 from facetwatch.config.inputs import DateOrder, InputSettings
-from facetwatch.config.settings import validate_settings
+from facetwatch.errors import FacetwatchError
 
 
 def _option(flag: str, metavar: str | None, meaning: str) -> Any:
@@ -47,8 +48,12 @@ class InputFlags:
 
     def over(self, configured: InputSettings) -> InputSettings:
         """The configured settings, with these flags in place of theirs."""
-        checked = validate_settings({"input": self.given()}, "the flags").input
-        return configured.model_copy(update={name: getattr(checked, name) for name in self.given()})
+        try:
+            return InputSettings.model_validate(configured.model_dump() | self.given())
+        except ValidationError as error:
+            fault = error.errors()[0]
+            flag = str(fault["loc"][0]).replace("_", "-").removesuffix("s")
+            raise FacetwatchError(f"Wrong --{flag}: {fault['msg'].removeprefix('Value error, ')}.") from None
 
 
 def with_input_options(command: Callable[..., None]) -> Callable[..., None]:

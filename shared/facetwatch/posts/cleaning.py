@@ -1,6 +1,7 @@
 """Make a draft into a batch: read its times, decode and mask its text, and reject what cannot be a post."""
 
 import re
+from functools import cache
 from itertools import islice
 
 import msgspec
@@ -12,14 +13,15 @@ from facetwatch.posts.cells import to_string
 from facetwatch.posts.draft import Draft, Origin
 from facetwatch.posts.limits import MAX_FIELDS, MAX_ID_CHARS, MAX_LINK_CHARS, MAX_VALUE_CHARS
 from facetwatch.posts.markup import ENTITY, decode_entities
-from facetwatch.posts.masking import disguise_authors, disguise_ids, mask, rewrite
+from facetwatch.posts.masking import disguise_authors, disguise_ids, mask, mask_fields, mask_links, rewrite
 from facetwatch.posts.networks.post import Json
 from facetwatch.posts.times import parse_times, why_unreadable
 
 _MISSING = ["", "-", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "nan", "NaN", "NaT", "\\N"]
 # Many people post under each of these, so they must not look like one account's flood.
 _NOBODY = [*_MISSING, "[deleted]", "A Google user", "Anonymous", "anonymous", "Amazon Customer", "Unknown", "unknown"]
-_ROUNDED_ID = r"^[0-9][.,][0-9]+[eE]\+?[0-9]+$"  # 1.76785E+18: a spreadsheet has made many posts' ids the same.
+# Ids that have been through floats. 12.0 can be put right, but 1.76785E+18 stands for many posts.
+_FLOAT_ID = r"^[0-9]+(?:\.0|[.,][0-9]+[eE]\+?[0-9]+)$"
 _SHOWN_CHARS = 1_000
 _MASK_MARGIN_CHARS = 400  # Mask before cutting, or a cut could leave most of an address readable.
 _HIDING_ESCAPE = re.compile(r"\\u00([2-7][0-9a-fA-F])|\\[nrt]")
@@ -30,32 +32,39 @@ def _present(name: str, missing: list[str]) -> pl.Expr:
     return pl.when(~value.is_in(missing)).then(value).alias(name)
 
 
-_TIDY = (_present("id", _MISSING), _present("time", _MISSING), _present("author", _NOBODY), _present("link", [""]))
+_LINK = pl.col("link").str.strip_chars()
+_TIDY = {
+    "id": _present("id", _MISSING),
+    "time": _present("time", _MISSING),
+    "author": _present("author", _NOBODY).str.head(MAX_VALUE_CHARS),
+    "link": pl.when(_LINK.str.contains(r"^(?i-u:https?)://\S+$"), _LINK.str.len_bytes() <= MAX_LINK_CHARS).then(_LINK),
+}
 
 
 def clean(draft: Draft, settings: InputSettings, *, timed: bool = True) -> Batch:
     """The draft's posts and rejections. Unless `timed`, a time that cannot be read is left out without complaint."""
-    posts = draft.frame.with_columns(_TIDY)
+    posts = draft.frame
+    posts = posts.with_columns(**{name: tidy for name, tidy in _TIDY.items() if posts[name].null_count() < len(posts)})
     posts = posts.with_columns(created_at=parse_times(posts["time"], settings), fields=_encode(draft.fields()))
     faults = list(draft.faults)
-    if (faulty := posts.select(_fault(draft.limits.text_chars, timed=timed)).to_series()).count():
+    if (faulty := posts.select(_fault(draft.limits.text_chars, timed=timed)).to_series()).null_count() < len(posts):
         for index, time, reason in posts.select("record", "time", faulty).drop_nulls(faulty.name).iter_rows():
             faults.append((index, reason or why_unreadable(time, settings)))
         posts = posts.filter(faulty.is_null())
     text = posts["text"]
     text = mask(rewrite(text, text.str.contains(ENTITY) & ~posts["decoded"], decode_entities))
-    link = pl.col("link")
     posts = posts.with_columns(
         id=_ids(posts, draft.origin),
         text=pl.when("deleted").then(pl.lit("")).otherwise(text),
         created_at=pl.col("created_at").cast(POST_SCHEMA["created_at"]),
-        author=disguise_authors(posts["author"].str.head(MAX_VALUE_CHARS)),
-        link=pl.when(link.str.contains(r"^(?i-u:https?)://\S+$"), link.str.len_bytes() <= MAX_LINK_CHARS).then(link),
-        repost=pl.col("repost") | (~pl.col("deleted") & text.str.contains(r"^RT @[A-Za-z0-9_]+:")),
+        author=disguise_authors(posts["author"]),
+        link=mask_links(posts["link"]),
+        repost=pl.col("repost") | (~pl.col("deleted") & pl.lit(text).str.contains(r"^RT @[A-Za-z0-9_]+:")),
     )
-    return Batch(posts.select(POST_SCHEMA.names()), _rejections(sorted(faults), draft.origin))
+    return Batch(posts[POST_SCHEMA.names()], _rejections(sorted(faults), draft.origin))
 
 
+@cache
 def _fault(text_chars: int, *, timed: bool) -> pl.Expr:
     """Why a row is no post, or null. The reason is empty for a bad time, which takes a closer look to explain."""
     text, deleted = pl.col("text"), pl.col("deleted")
@@ -76,9 +85,10 @@ def _fault(text_chars: int, *, timed: bool) -> pl.Expr:
 
 def _ids(posts: pl.DataFrame, origin: Origin) -> pl.Series:
     ids = disguise_ids(posts["id"])
-    rows = ids.str.contains(_ROUNDED_ID).fill_null(True).arg_true()
-    if rows.is_empty():
+    if not ids.has_nulls() and not ids.str.contains(_FLOAT_ID).any():
         return ids
+    ids = ids.str.replace(r"^([0-9]+)\.0$", "$1")
+    rows = ids.str.contains(_FLOAT_ID).fill_null(True).arg_true()
     records = posts["record"].gather(rows)
     if records.n_unique() == len(records):
         return ids.scatter(rows, pl.Series(map(origin.make_id, records.to_list()), dtype=pl.String))
@@ -102,20 +112,21 @@ def _encode(fields: list[Json] | None) -> pl.Series | pl.Expr:
         for own in fields
     ]
     distinct = set(written)
-    values = list({value for pairs in distinct for _, value in pairs if value})
-    masked = _mask_and_cut([value.strip() for value in values], MAX_VALUE_CHARS)
-    cleaned = {value: safe for value, safe in zip(values, masked, strict=True) if safe}
-    kept = {pairs: {name: cleaned[value] for name, value in pairs if value in cleaned} for pairs in distinct}
-    encoded = {pairs: msgspec.json.encode(own).decode() for pairs, own in kept.items() if own}
-    return pl.Series([encoded.get(pairs) for pairs in written], dtype=pl.String)
+    pairs = list({pair for own in distinct for pair in own if pair[1]})
+    starts = [(value or "").strip()[: MAX_VALUE_CHARS + _MASK_MARGIN_CHARS] for _, value in pairs]
+    masked = zip(pairs, mask_fields([name for name, _ in pairs], starts), strict=True)
+    cleaned = {pair: safe[:MAX_VALUE_CHARS] for pair, safe in masked if safe}
+    kept = {own: {pair[0][:MAX_VALUE_CHARS]: cleaned[pair] for pair in own if pair in cleaned} for own in distinct}
+    encoded = {own: msgspec.json.encode(safe).decode() for own, safe in kept.items() if safe}
+    return pl.Series([encoded.get(own) for own in written], dtype=pl.String)
 
 
 def _rejections(faults: list[tuple[int, str]], origin: Origin) -> list[Rejection]:
     if not faults:
         return []
-    reasons = _mask_and_cut([reason for _, reason in faults], _SHOWN_CHARS)
+    reasons = _mask_and_cut([reason for _, reason in faults])
     indexes = list({index for index, _ in faults})
-    shown = dict(zip(indexes, _mask_and_cut([_legible(origin.show(i)) for i in indexes], _SHOWN_CHARS), strict=True))
+    shown = dict(zip(indexes, _mask_and_cut([_legible(origin.show(i)) for i in indexes]), strict=True))
     return [Rejection(i, origin.where(i), reason, shown[i]) for (i, _), reason in zip(faults, reasons, strict=True)]
 
 
@@ -126,6 +137,6 @@ def _legible(record: bytes | str) -> str:
     return _HIDING_ESCAPE.sub(lambda escape: chr(int(escape[1] or "20", 16)), text.replace("\0", "")).strip()
 
 
-def _mask_and_cut(texts: list[str], chars: int) -> list[str]:
-    starts = pl.Series([text[: chars + _MASK_MARGIN_CHARS] for text in texts], dtype=pl.String)
-    return mask(starts).str.head(chars).to_list()
+def _mask_and_cut(texts: list[str]) -> list[str]:
+    starts = pl.Series([text[: _SHOWN_CHARS + _MASK_MARGIN_CHARS] for text in texts], dtype=pl.String)
+    return mask(starts).str.head(_SHOWN_CHARS).to_list()

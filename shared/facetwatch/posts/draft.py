@@ -14,10 +14,9 @@ from facetwatch.posts.columns import Columns, find_columns, named_columns, no_te
 from facetwatch.posts.decoding import SMALL_BYTES, decode_json, decode_strictly
 from facetwatch.posts.limits import Limits, RecordError
 from facetwatch.posts.networks import Parser, parser_for, x
-from facetwatch.posts.networks.post import Json
+from facetwatch.posts.networks.post import MALFORMED, Json
 
-OWN_MARK = "facetwatch"  # The key that marks a record from `write_records`. Its value is the format's version.
-OWN_VERSION = 1
+OWN_MARK = "facetwatch"  # The key that marks a record from `write_records`, whose text is already decoded.
 _OWN = Columns(text="text", time="created_at", id="id", author="author", link="link")
 _BARE = Columns(text="text")
 _MAX_WRAPPERS = 3
@@ -83,7 +82,7 @@ class Draft:
         return pl.DataFrame(
             [
                 pl.Series("record", self._indexes, pl.Int64),
-                *(to_strings(role, self._values(role)) for role in ("id", "text", "author", "link")),
+                *map(self._column, ("id", "text", "author", "link")),
                 to_strings("time", self._times()),
                 self._own_flags("repost"),
                 self._own_flags("deleted"),
@@ -112,10 +111,12 @@ class Draft:
             self.faults.append((index, 'not a post: expected a JSON object such as {"text": "..."}'))
         elif not isinstance(layout := self._layout(record), Columns):
             self._add_network(index, record, layout, wrappers)
-        elif layout.text:
+        elif layout.text and not self._is_wrapper(record, layout, wrappers):
             self._keep(index, record, layout)
-        elif record.get("deleted") is True and layout.id:
-            self._keep(index, {OWN_MARK: OWN_VERSION, "id": record[layout.id], "deleted": True}, _OWN)
+            if layout is _OWN or not self._paths:
+                self._plain[tuple(record)] = layout
+        elif not layout.text and record.get("deleted") is True and layout.id:
+            self._keep(index, {OWN_MARK: True, "id": record[layout.id], "deleted": True}, _OWN)
         else:
             self._unwrap(index, record, wrappers)
 
@@ -125,21 +126,26 @@ class Draft:
         if keys not in self._layouts:
             columns = _OWN if OWN_MARK in record else find_columns(keys, self.settings)
             chosen = columns is _OWN or ("text" in self._named and columns.text not in (None, "text", "full_text"))
-            layout = self._layouts[keys] = columns if chosen else parser_for(record) or columns
-            if layout is columns and columns.text and (columns is _OWN or not self._paths):
-                self._plain[keys] = columns
+            self._layouts[keys] = columns if chosen else parser_for(record) or columns
         return self._layouts[keys]
+
+    def _is_wrapper(self, record: Json, columns: Columns, wrappers: int) -> bool:
+        """Whether a usual name for the text misleads, as in {"tweet": {...}} or {"message": "ok", "posts": [...]}."""
+        if columns is _OWN:
+            return False
+        lists = [value for value in record.values() if isinstance(value, list)] if columns.found == 1 else []
+        return any(self._holds_posts(value, wrappers + 1) for value in (record[columns.text or ""], *lists))
 
     def _add_network(self, index: int, record: Json, parse: Parser, wrappers: int) -> None:
         if parse is x.parse and x.is_envelope_of_others(record):
             return self._unwrap(index, {"data": record["data"]}, wrappers)
         try:
             for post in parse(record):
-                own = post._asdict() | {OWN_MARK: OWN_VERSION}
+                own = post._asdict() | {OWN_MARK: True}
                 if self.settings.fields and post.source:
                     own["fields"] = {field: look_up(post.source, field) for field in self.settings.fields}
                 self._keep(index, own, _OWN)
-        except (LookupError, TypeError, AttributeError, ValueError) as error:
+        except MALFORMED as error:
             fault = f"it lacks {error}" if isinstance(error, KeyError) else "a value has the wrong type"
             self.faults.append(
                 (index, f"looks like a record from {parse.__module__.split('.')[-1].title()}, but {fault}")
@@ -149,10 +155,14 @@ class Draft:
     def _unwrap(self, index: int, record: Json, wrappers: int) -> None:
         """Look inside {"reviews": [...]} or {"payload": {...}}, if just one of its values holds posts."""
         inside = [value for value in record.values() if self._holds_posts(value, wrappers + 1)]
-        if len(inside) == 1:
-            self._add(index, inside[0], wrappers + 1)
-        else:
+        if len(inside) != 1:
             self.faults.append((index, no_text_column(record, self.settings)))
+        elif isinstance(post := inside[0], dict) and isinstance(self._layout(post), Columns):
+            text = find_columns(record, self.settings).text
+            envelope = {key: value for key, value in record.items() if value is not post and key != text}
+            self._add(index, envelope | post, wrappers + 1)
+        else:
+            self._add(index, post, wrappers + 1)
 
     def _holds_posts(self, value: Any, wrappers: int) -> bool:
         first = value[0] if isinstance(value, list) and value else value
@@ -169,20 +179,20 @@ class Draft:
         self._columns.append(columns)
 
     @cached_property
-    def _in_use(self) -> list[Columns]:
-        first = self._columns[:1]
-        if not first or self._columns.count(first[0]) == len(self._columns):
-            return first
-        return list(set(self._columns))
+    def _in_use(self) -> set[Columns]:
+        return set(self._columns)
+
+    def _column(self, role: str) -> pl.Series:
+        if not any(getattr(columns, role) for columns in self._in_use):
+            return pl.Series(role, dtype=pl.String).clear(len(self._records))
+        return to_strings(role, self._values(role))
 
     def _values(self, role: str) -> list[Any]:
-        names = {getattr(columns, role) for columns in self._in_use} - {None}
-        if len(self._in_use) == 1 and names:
-            name = names.pop()
+        names = {columns: getattr(columns, role) for columns in self._in_use}
+        if len(distinct := set(names.values())) == 1:
+            name = distinct.pop()
             return [record.get(name) for record in self._records]
-        if not names:
-            return [None] * len(self._records)
-        return [record.get(getattr(c, role)) for record, c in zip(self._records, self._columns, strict=True)]
+        return [record.get(names[columns]) for record, columns in zip(self._records, self._columns, strict=True)]
 
     def _times(self) -> list[Any]:
         if not any(columns.clock for columns in self._in_use):
@@ -191,7 +201,7 @@ class Draft:
 
     def _own_flags(self, key: str) -> pl.Series:
         if _OWN not in self._in_use:
-            return pl.repeat(False, len(self._records), eager=True).alias(key)
+            return pl.Series(key, [False]).new_from_index(0, len(self._records))
         flags = [c is _OWN and bool(record.get(key)) for record, c in zip(self._records, self._columns, strict=True)]
         return pl.Series(key, flags, pl.Boolean)
 

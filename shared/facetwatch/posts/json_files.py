@@ -6,7 +6,7 @@ from typing import IO
 
 # An account's download from X is a script that assigns one array.
 _OPENING = re.compile(r'\s*+(?:window\.[\w.]++ = )?(?:\[\s*+(?:\]\s*+\Z|\[\s*+)?(?:\{|"[^\n]*"\s*+[,\]]|\Z)|\{\s*+")')
-_WHOLE_LINE = re.compile(r'^\ufeff?\{ ?".*\}[ \t]*$', re.MULTILINE)
+_WHOLE_LINE = r'^\ufeff?\{ ?".*\}[ \t]*$'
 _OPEN_LINE = re.compile(r"\s*+(?:\[|window\.|.*[{\[][ \t]*$)", re.MULTILINE)
 _STRING = r'"(?:[^"\\\n]++|\\.)*+["\n]'  # A string left open ends with its line, so that it spoils one record.
 _BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]++|window\.[\w.]++ =)*+")
@@ -21,7 +21,10 @@ def looks_like_json(start: str) -> bool:
 
 def has_a_record_a_line(start: str) -> bool:
     """Whether this is JSON Lines, as opposed to an array or objects printed over several lines."""
-    return not _OPEN_LINE.match(start) and (bool(_WHOLE_LINE.search(start)) or not re.search(r"\n\s+\"", start))
+    if re.search(rf"{_WHOLE_LINE}\n{_WHOLE_LINE}", start, re.MULTILINE):
+        return True  # However broken the first line is.
+    indented = re.search(r'\n[ \t]+"', start) and not re.search(_WHOLE_LINE, start, re.MULTILINE)
+    return not (indented or _OPEN_LINE.match(start))
 
 
 def split_values(text: IO[str], limit: int) -> Iterator[tuple[int, str]]:
@@ -41,9 +44,8 @@ def split_values(text: IO[str], limit: int) -> Iterator[tuple[int, str]]:
                 kept = buffer[start : start + limit + 1]
             if kept is not None:
                 start = position
-            if len(buffer) - position > limit:  # One endless string: there is no telling where the next record is.
-                yield number + 1, kept or ""
-                return
+            if len(buffer) - position > limit:  # Inside one huge string, of which only an open escape matters.
+                buffer, start, position = '"' + "\\" * ((len(buffer) - len(buffer.rstrip("\\"))) % 2), 0, 0
             more = text.read(max(_BLOCK_CHARS, min(len(buffer) - start, limit)))
             buffer, position, start, ended = buffer[start:] + (more or "\n"), position - start, 0, not more
             if not depth:

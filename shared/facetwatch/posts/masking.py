@@ -22,7 +22,7 @@ _EMAIL = re.compile(
 _LINK_OR_NUMBER = re.compile(
     rf"(?P<link>(?:https?://|www\.)[!-~]++)|(?:[+(]{{1,2}})?[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6,}}+"
 )
-_END = rf"(?![0-9A-Za-z%]|(?:[.,:/-])[0-9](?![0-9]{{2}}{_GAP}))"
+_END = rf"(?!(?!http)[0-9A-Za-z%]|(?:[.,:/-])[0-9](?![0-9]{{2}}{_GAP}))"
 _CARD = re.compile(
     rf"(?:(?:4[0-9]|5[1-5]|2[2-7]|35|6[0-9])[0-9]{{2}}(?:{_GAP}?[0-9]{{4}}){{3}}"
     rf"|3[04678][0-9]{{2}}{_GAP}?[0-9]{{6}}{_GAP}?[0-9]{{4,5}}){_END}"
@@ -33,7 +33,6 @@ _PHONE = re.compile(
              [0-9]{{3}}{_GAP}?[0-9]{{4}}                                                       # (415) 555-0134
            | (?![0-9]{{2}}[./-][0-9]{{1,2}}[./-](?:[0-9]{{4}}|[0-9]{{2}}[ ])|[0-9]{{2}}[ ][0-9]{{2}}[ ]20[0-9]{{2}})
              \(?0[1-9][0-9]{{0,3}}(?:{_GAP}|[)/]){{1,3}}[0-9]{{2}}(?:{_GAP}?[0-9]){{4,6}}         # 020 7946 0958
-           | 07[0-9]{{9}}                                                                      # A British mobile.
         ){_END}""",
     re.VERBOSE,
 )
@@ -47,11 +46,14 @@ _CALL_CUE = re.compile(
     r"|my (?:cell|mobile|phone) is)[\s:.#\"-]{0,4}\Z",
     re.IGNORECASE,
 )
-_OTHER_CUE = re.compile(
-    r"(?:\b(?:order|ref|reference|case|ticket|tracking|invoice|serial|imei|isbn|build|version|firmware|model|sku"
-    r"|confirmation|booking)(?: (?:number|no|id))?(?: is)?[\s:.#]{0,3}|[$€£¥₹]\s?)\Z",
-    re.IGNORECASE,
+# Digits that could be dialled, with no separators to say so. Orders and claims are numbered like this too.
+_UNSPACED_PHONE = re.compile(rf"(?:1?[2-9][0-9]{{2}}[2-9][0-9]{{6}}|0[1-9][0-9]{{8,9}}){_END}")
+_LABEL = (
+    r"\b(?:order|ref|reference|case|claim|ticket|tracking|invoice|serial|imei|isbn|build|version|firmware|model|sku"
+    r"|confirmation|booking|account|id|id_str|sn|s/n|rma|patent|error|code)s?"
 )
+_LABEL_BEFORE = re.compile(rf"(?:{_LABEL}(?: (?:number|no|id))?(?: is)?[\s:.#\"]{{0,4}}|[$€£¥₹]\s?)\Z", re.IGNORECASE)
+_LABEL_NEARBY = re.compile(rf"{_LABEL}\b[^.!?]*\Z|[#$€£¥₹]\s?\Z", re.IGNORECASE)
 _NUMBER_START = re.compile(r"(?<![0-9A-Za-z_])(?<![0-9][.,:-])(?<![A-Z]-)[+(0-9]|(?<=[A-Za-z])[+(]")
 _CUE_CHARS = 32
 _BARE_PHONE = re.compile(rf"\+?[0-9](?:{_GAP}?[0-9]){{9,14}}")
@@ -66,6 +68,17 @@ def mask(texts: pl.Series) -> pl.Series:
     return rewrite(texts, texts.str.contains(_SUSPECT), mask_text)
 
 
+def mask_fields(names: list[str], values: list[str]) -> list[str]:
+    """Mask each value in the light of its name, which tells an order_id from a phone number."""
+    labelled = [re.sub(r"[\W_0-9]+", " ", name) + ": " + value for name, value in zip(names, values, strict=True)]
+    return [text.partition(": ")[2] for text in mask(pl.Series(labelled, dtype=pl.String))]
+
+
+def mask_links(links: pl.Series) -> pl.Series:
+    """Mask the addresses in links' queries. Their paths may hold Mastodon handles, which have to stay."""
+    return rewrite(links, links.str.contains(r"\?.*(?:@|%40)"), mask_text)
+
+
 def disguise_authors(authors: pl.Series) -> pl.Series:
     """Give a stable alias to each author who is named by an address or a number."""
     return rewrite(authors, authors.str.contains(_SUSPECT), _disguise_author)
@@ -78,9 +91,9 @@ def disguise_ids(ids: pl.Series) -> pl.Series:
 
 def rewrite(texts: pl.Series, chosen: pl.Series, change: Callable[[str], str]) -> pl.Series:
     """Apply a Python function to the chosen texts only."""
-    rows = chosen.arg_true()
-    if rows.is_empty():
+    if not chosen.any():
         return texts
+    rows = chosen.arg_true()
     return texts.clone().scatter(rows, pl.Series([change(text) for text in texts.gather(rows)], dtype=pl.String))
 
 
@@ -118,15 +131,18 @@ def _mask_numbers(run: re.Match[str]) -> str:
 
 def _secret_at(text: str, start: int) -> tuple[str, int] | None:
     """The placeholder for the number that starts here, and where it ends."""
+    before = max(start - _CUE_CHARS, 0), start
     if (card := _CARD.match(text, start)) and _passes_luhn(card[0]):
-        found, placeholder = card, "[card]"
-    elif phone := _PHONE.match(text, start):
-        found, placeholder = phone, "[phone]"
-    elif (digits := _ANY_PHONE.match(text, start)) and _CALL_CUE.search(text, max(start - _CUE_CHARS, 0), start):
-        return "[phone]", digits.end()
-    else:
-        return None
-    return None if _OTHER_CUE.search(text, max(start - _CUE_CHARS, 0), start) else (placeholder, found.end())
+        return None if card[0].isdigit() and _LABEL_BEFORE.search(text, *before) else ("[card]", card.end())
+    if (phone := _PHONE.match(text, start)) and ("+" in phone[0] or not _LABEL_BEFORE.search(text, *before)):
+        return "[phone]", phone.end()
+    if (phone := _ANY_PHONE.match(text, start)) and _CALL_CUE.search(text, *before):
+        return "[phone]", phone.end()
+    if (phone := _UNSPACED_PHONE.match(text, start)) and not (
+        _LABEL_NEARBY.search(text, *before) or _LABEL_BEFORE.search(text, *before)
+    ):
+        return "[phone]", phone.end()
+    return None
 
 
 def _passes_luhn(number: str) -> bool:

@@ -7,7 +7,7 @@ import polars as pl
 from facetwatch.config.inputs import InputSettings
 from facetwatch.posts.batch import Batch
 from facetwatch.posts.cleaning import clean
-from facetwatch.posts.draft import OWN_MARK, OWN_VERSION, Draft, Origin
+from facetwatch.posts.draft import OWN_MARK, Draft, Origin
 from facetwatch.posts.limits import POSTS
 
 
@@ -28,7 +28,7 @@ def read_records(values: Sequence[bytes | None], settings: InputSettings, where:
 def write_records(posts: pl.DataFrame) -> list[bytes]:
     """A plain JSON record for each post, marked so that `read_records` gives it back as it is under any settings."""
     plain = pl.struct(
-        pl.lit(OWN_VERSION).alias(OWN_MARK),
+        pl.lit(True).alias(OWN_MARK),
         "id",
         "text",
         pl.col("created_at").dt.to_string("%Y-%m-%dT%H:%M:%S%.3fZ"),

@@ -28,6 +28,8 @@ class _Replay(io.RawIOBase):
             while len(self.head) < HEAD_BYTES and (more := stream.read1(HEAD_BYTES)):
                 self.head += more
         except DAMAGE as damage:
+            if not self.head:
+                raise
             self._damage = damage
         self._unread = io.BytesIO(self.head)
 

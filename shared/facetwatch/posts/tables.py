@@ -76,7 +76,7 @@ def name_rows(
             row = dict(zip(names, cells, strict=False))
             text = row.get(text_name)
             if isinstance(text, str):
-                text = row[text_name] = text.strip()
+                text = row[text_name] = text.strip().strip("\0")
             if text == text_name and (width == 1 or sum(name == cell for name, cell in row.items()) > width // 2):
                 continue
             if text or any(str(cell).strip() for cell in cells):

@@ -23,20 +23,10 @@ _COMMON = (
     (r" [+-][0-9]{4} [0-9]{4}$", "%a %b %d %H:%M:%S %z %Y"),
 )
 
-_MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 _MONTH_OF = {name[:size]: number for number, name in enumerate(_MONTHS, 1) for size in (3, 4, 9)}
 _ZONE_HOURS = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
@@ -44,11 +34,12 @@ _NUMBER = re.compile(r"[0-9]{1,19}(?:\.[0-9]+)?")
 _CLOCK = re.compile(
     r"t?(?<![0-9])(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?"
     r"\s*(?:(?P<half>[ap])\.?m\b\.?)?\s*(?P<zone>" + "|".join(_ZONE_HOURS) + r")?(?![a-z])"
-    r"\s*(?:(?P<sign>[+-])(?P<zone_hour>[0-9]{1,2}):?(?P<zone_minute>[0-9]{2})?(?![0-9]))?(?:\s*utc|\s*\(.*\)|\[.*\])?"
+    r"\s*(?:(?P<sign>[+-])(?P<zone_hour>[0-9]{1,2}):?(?P<zone_minute>[0-9]{2})?(?![0-9])(?: [a-z]{3,4}$)?)?"
+    r"(?:\s*\((?:utc|.* time)\)|\[.*\])?"
 )
 _FILLER = re.compile(r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of)\b|(?<=[0-9])(?:st|nd|rd|th)\b|[年月日]")
 _PART = re.compile(r"[0-9]+|[^\W0-9]+")
-_DAY_AND_MONTH = r"(?:^|\s)([0-9]{1,2})[/-]([0-9]{1,2})[/-](?:[0-9]{4}|[0-9]{2})(?:$|[\s,T])"
+_DAY_AND_MONTH = r"(?:^|\s)([0-9]{1,2})([ /.-]+)([0-9]{1,2})[ /.-]+(?:[0-9]{4}|[0-9]{2})(?:$|[\s,T])"
 _MAX_CHARS = 100
 
 
@@ -58,20 +49,17 @@ class AmbiguousDateError(ValueError):
 
 def parse_times(spellings: pl.Series, settings: InputSettings) -> pl.Series:
     """Epoch milliseconds for each spelling, or null where there is none or it cannot be read."""
-    times = pl.repeat(None, len(spellings), dtype=pl.Int64, eager=True)
-    left, rows = spellings.drop_nulls(), spellings.is_not_null().arg_true()
+    times = pl.Series(dtype=pl.Int64).clear(len(spellings))
     for pattern, layout in () if settings.time_format else _COMMON:
-        if left.is_empty():
-            break
-        if (fits := left.str.contains(pattern)).any():
-            read = left.filter(fits).str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_physical()
-            times.scatter(rows.filter(fits), read)
-            left, rows = left.filter(~fits), rows.filter(~fits)
-    rows = (spellings.is_not_null() & ~times.is_between(0, _END_MS - 1).fill_null(False)).arg_true()
-    if not rows.is_empty():
-        rare = spellings.gather(rows).to_list()
+        if times.null_count() > spellings.null_count() and (fits := spellings.str.contains(pattern)).any():
+            fitting = spellings if fits.all() else spellings.zip_with(fits, spellings.clear(len(fits)))
+            read = fitting.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_physical()
+            times = times.zip_with(times.is_not_null(), read)
+    unread = times.is_null() | (times < 0) | (times >= _END_MS)
+    if (unread := unread & spellings.is_not_null()).any():
+        rare = spellings.filter(unread).to_list()
         known = {spelling: _or_none(spelling, settings) for spelling in set(rare)}
-        times.scatter(rows, pl.Series([known[spelling] for spelling in rare], dtype=pl.Int64))
+        times.scatter(unread.arg_true(), pl.Series([known[spelling] for spelling in rare], dtype=pl.Int64))
     return times
 
 
@@ -88,9 +76,13 @@ def why_unreadable(spelling: str, settings: InputSettings) -> str:
 
 def date_orders(spellings: pl.Series) -> tuple[set[DateOrder], int | None]:
     """The orders that dates such as 13/02/2024 prove, and the first row that, like 01/02/2024, needs one."""
-    first, second = spellings.str.extract_groups(_DAY_AND_MONTH).struct.unnest().cast(pl.Int8)
+    if not spellings.str.contains(_DAY_AND_MONTH).any():
+        return set(), None
+    left, separator, right = spellings.str.extract_groups(_DAY_AND_MONTH).struct.unnest()
+    first, second = left.cast(pl.Int8), right.cast(pl.Int8)
     proofs: dict[DateOrder, pl.Series] = {"dmy": (first > 12) & (second <= 12), "mdy": (second > 12) & (first <= 12)}
-    unsure = (first.is_between(1, 12) & second.is_between(1, 12) & (first != second)).arg_true()
+    either_way = first.is_between(1, 12) & second.is_between(1, 12) & (first != second)
+    unsure = (either_way & ~separator.str.contains(".", literal=True)).arg_true()
     return {order for order, proof in proofs.items() if proof.any()}, unsure[0] if len(unsure) else None
 
 

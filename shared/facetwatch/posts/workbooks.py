@@ -30,7 +30,7 @@ def read_sheets(content: Path | io.BytesIO, name: str, settings: InputSettings) 
             _check_size(content, name)
         with content.open("rb") if isinstance(content, Path) else content as file:
             file.seek(0)
-            book = CalamineWorkbook.from_filelike(file)
+            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
         titles = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         sheets = [book.get_sheet_by_name(title) for title in titles]
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:

@@ -8,7 +8,7 @@ from facetwatch.posts.networks.post import Json, NetworkPost, child
 
 
 def recognises(keys: Collection[str]) -> bool:
-    return ("content" in keys and "account" in keys and "uri" in keys) or ("stream" in keys and "event" in keys)
+    return {"content", "account", "uri", "visibility"}.issubset(keys) or ("stream" in keys and "event" in keys)
 
 
 def parse(record: Json) -> Iterator[NetworkPost]:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 Json = dict[str, Any]
+MALFORMED = (LookupError, TypeError, AttributeError, ValueError)  # What reading a record of the wrong shape raises.
 
 
 class NetworkPost(NamedTuple):

@@ -1,7 +1,8 @@
-"""Twitter's API v1.1, which older archives hold, and the tweets of an account's own download."""
+"""Twitter's API v1.1, which older archives hold."""
 
 from collections.abc import Collection, Iterator
 
+from facetwatch.posts.cells import to_string
 from facetwatch.posts.markup import decode_entities
 from facetwatch.posts.networks.post import Json, NetworkPost, child
 
@@ -11,7 +12,8 @@ _NOTICES = {"delete", "limit", "warning", "disconnect", "scrub_geo", "status_wit
 def recognises(keys: Collection[str]) -> bool:
     if len(keys) == 1:
         return not _NOTICES.isdisjoint(keys)
-    return ("id_str" in keys or "retweeted_status" in keys) and ("text" in keys or "full_text" in keys)
+    nested = "user" in keys or "retweeted_status" in keys or "extended_tweet" in keys
+    return nested and "id_str" in keys and ("text" in keys or "full_text" in keys)
 
 
 def parse(record: Json) -> Iterator[NetworkPost]:
@@ -19,7 +21,7 @@ def parse(record: Json) -> Iterator[NetworkPost]:
         yield NetworkPost(_id(gone), created_at=record["delete"].get("timestamp_ms"), deleted=True)
     elif len(record) > 1:
         original = child(record, "retweeted_status")
-        handle = child(record, "user").get("screen_name") or record.get("screen_name")
+        handle = to_string(record.get("user"))
         yield NetworkPost(
             id=_id(record),
             text=decode_entities(_whole_text(original or record)),

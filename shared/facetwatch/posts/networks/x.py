@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from facetwatch.posts.markup import decode_entities
-from facetwatch.posts.networks.post import Json, NetworkPost, child
+from facetwatch.posts.networks.post import MALFORMED, Json, NetworkPost, child
 from facetwatch.posts.networks.twitter import status_link
 
 _ENVELOPE = {"data", "includes", "errors", "meta", "matching_rules", "__twarc"}
@@ -31,20 +31,30 @@ def parse(record: Json) -> Iterator[NetworkPost]:
     includes = child(record, "includes")
     handles = {user.get("id"): user.get("username") for user in includes.get("users") or ()}
     included = {post.get("id"): post for post in includes.get("tweets") or includes.get("posts") or ()}
+    fault = None
     for post in data if isinstance(data, list) else [data]:
-        references = post.get("referenced_tweets") or post.get("referenced_posts") or ()
-        original: Json = next((other for other in references if other.get("type") in ("retweeted", "reposted")), {})
-        author_id = post.get("author_id")
-        handle = child(post, "author").get("username") or handles.get(author_id)
-        yield NetworkPost(
-            id=str(post["id"]),
-            text=decode_entities(_whole_text(included.get(original.get("id"), original)) or _whole_text(post)),
-            created_at=post.get("created_at"),
-            author=handle or (author_id and f"x_{author_id}"),
-            link=status_link(handle, post["id"]),
-            repost=bool(original),
-            source=post,
-        )
+        try:
+            yield _post(post, handles, included)
+        except MALFORMED as error:
+            fault = error  # The rest of the page is still good.
+    if fault:
+        raise fault
+
+
+def _post(post: Json, handles: Json, included: Json) -> NetworkPost:
+    references = post.get("referenced_tweets") or post.get("referenced_posts") or ()
+    original: Json = next((other for other in references if other.get("type") in ("retweeted", "reposted")), {})
+    author_id = post.get("author_id") or ""
+    handle = child(post, "author").get("username") or handles.get(author_id)
+    return NetworkPost(
+        id=str(post["id"]),
+        text=decode_entities(_whole_text(included.get(original.get("id", ""), original)) or _whole_text(post)),
+        created_at=post.get("created_at"),
+        author=handle or (author_id and f"x_{author_id}"),
+        link=status_link(handle, post["id"]),
+        repost=bool(original),
+        source=post,
+    )
 
 
 def _is_post(keys: Collection[str]) -> bool:
