@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facetwatch.arrays import Bools, Ints, Keys, join_keys
+from facetwatch.arrays import Bools, Ints, Keys, join_keys, starts_run
 from facetwatch.facets.wordlists import AFTER_A_VERB, BEFORE_A_NOUN, BEFORE_A_VERB, FILLER, SIGNPOSTS, is_listed
 from facetwatch.text import Kind, Tokens
 
@@ -32,10 +32,12 @@ def find_candidates(tokens: Tokens) -> Candidates:
     goes_on = tokens.joins_next & usable & np.roll(usable, -1)
 
     start = np.flatnonzero(usable)
-    runs = [(start, np.ones_like(start), tokens.key[start])]
-    while len(runs) < LONGEST_TERM_WORDS:
-        start, words, key = (column[goes_on[runs[-1][0] + len(runs) - 1]] for column in runs[-1])
-        runs.append((start, words + 1, join_keys(key, tokens.key[start + words])))
+    key = tokens.key[start]
+    runs = [(start, np.ones_like(start), key)]
+    for length in range(1, LONGEST_TERM_WORDS):
+        longer = goes_on[start + length - 1]
+        start, key = start[longer], join_keys(key[longer], tokens.key[start[longer] + length])
+        runs.append((start, np.full_like(start, length + 1), key))
     start, words, key = map(np.concatenate, zip(*runs, strict=True))
 
     acronym = _written_so(tokens, lambda word: sum(map(str.isupper, word)) > 1)
@@ -47,13 +49,14 @@ def find_candidates(tokens: Tokens) -> Candidates:
         words,
         key,
         whole=~goes_on[start - 1] & ~goes_on[start + words - 1],
-        as_noun=_follows(tokens, BEFORE_A_NOUN)[start],
+        as_noun=(_follows(tokens, BEFORE_A_NOUN) | starts_run(tokens.post))[start],
         acronym=acronym[start],
     )
 
 
 def _may_be_in_a_term(tokens: Tokens) -> Bools:
     verb = _follows(tokens, BEFORE_A_VERB) | (tokens.joins_next & np.roll(is_listed(tokens.key, AFTER_A_VERB), -1))
+    verb |= _follows(tokens, "that it") & _written_so(tokens, lambda word: word.endswith("s"))
     usable: Bools = tokens.kind == Kind.CONTENT
     return usable & ~verb & ~is_listed(tokens.key, FILLER + SIGNPOSTS)
 

@@ -1,5 +1,6 @@
 """A term's context: the words that share its sentences, each weighted by how much it says about the term."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,23 +10,10 @@ from facetwatch.facets.corpus import Corpus
 from facetwatch.facets.rank import positive_pmi
 
 MOST_ENTITIES = 100
-# PMI is zero for every word when all sentences hold the term. So any sample is taken to come with this many sentences
-# about other things, which leaves a large one as it was and ranks the words of a small one by frequency.
-UNSEEN_SENTENCES = 200
-
-
-@dataclass(frozen=True)
-class Baseline:
-    """How common each word is in talk at large."""
-
-    sentences: int
-    sentences_with: Floats
-
-    def plus(self, corpus: Corpus, other: Corpus) -> "Baseline":
-        """This baseline for the words of `corpus`, with the sentences of `other` counted in."""
-        _, ours, theirs = np.intersect1d(corpus.keys, other.keys, assume_unique=True, return_indices=True)
-        more = np.bincount(ours, other.sentences_with[theirs], len(corpus.keys))
-        return Baseline(self.sentences + len(other), self.sentences_with + more)
+LEAST_PMI = 1.0
+# PMI fades to zero as a term comes to fill the sample, as it does an incident's posts. So other talk is scaled up until
+# the term is at most this share of the whole. With no other talk at all, the term's words then rank by frequency.
+MOST_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -42,24 +30,34 @@ class Context:
         """
         _, ours, theirs = np.intersect1d(self.entities, other.entities, assume_unique=True, return_indices=True)
         if len(ours) < 2:
-            return 2**0.5
+            return math.sqrt(2)
         lengths = np.linalg.norm(self.weights) * np.linalg.norm(other.weights)
-        return float(np.sqrt(max(2 - 2 * (self.weights[ours] @ other.weights[theirs]) / lengths, 0)))
+        cosine = float(self.weights[ours] @ other.weights[theirs] / lengths)
+        return math.sqrt(max(2 - 2 * cosine, 0))
 
 
-def find_context(corpus: Corpus, sentences: Ints, allowed: Bools, baseline: Baseline) -> Context:
+def find_context(corpus: Corpus, sentences: Ints, allowed: Bools, background: Corpus | None = None) -> Context:
     """The weightiest of the allowed words in these sentences, which must be in order."""
     posts = int(starts_run(corpus.post[sentences]).sum())
     counts = np.bincount(corpus.matrix[sentences].indices, minlength=len(allowed))
     words = np.flatnonzero(allowed & (counts >= least_support(posts)))
     together = counts[words].astype(float)
-    pmi = positive_pmi(together, len(sentences), baseline.sentences_with[words], baseline.sentences + UNSEEN_SENTENCES)
+
+    others, elsewhere = 0, np.zeros(len(words))
+    if posts < corpus.posts / 2:  # Otherwise the sample is about the term, and its other posts say the same things.
+        others, elsewhere = len(corpus) - len(sentences), corpus.sentences_with[words] - together
+    if background is not None:
+        others, elsewhere = others + len(background), elsewhere + background.sentences_with_keys(corpus.keys[words])
+    total = max(len(sentences) + others, len(sentences) / MOST_SHARE)
+    anywhere = together + elsewhere * (total - len(sentences)) / max(others, 1)
+    pmi = positive_pmi(together, len(sentences), anywhere, total)
     # Raw PMI favours the rarest words, so it is shrunk: by half for a word in two sentences and 5% of the rest.
     weights = pmi * together / (together + 2 + 0.05 * len(sentences))
-    best = np.argsort(-weights, kind="stable")[: min(MOST_ENTITIES, np.count_nonzero(pmi > 0.5))]
+    best = np.argsort(-weights, kind="stable")
+    best = best[pmi[best] >= LEAST_PMI][:MOST_ENTITIES]
     return Context(sentences, posts, words[best], weights[best])
 
 
 def least_support(posts: int) -> int:
     """In how many of a term's posts a word must be, to be more than one person's turn of phrase."""
-    return 1 if posts < 5 else 2 if posts < 150 else 3
+    return 1 if posts < 5 else 2 if posts < 50 else 3 if posts < 400 else 5

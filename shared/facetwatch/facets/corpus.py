@@ -1,5 +1,6 @@
 """Texts as sentences, and sentences as rows of a matrix of words."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -7,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from facetwatch.arrays import Bools, Ints, Keys, distinct
+from facetwatch.arrays import Bools, Floats, Ints, Keys, distinct
 from facetwatch.text import Kind, tokenize
 from facetwatch.text.sentences import split_sentences
 
@@ -19,6 +20,7 @@ class Corpus:
 
     def __init__(self, texts: pl.Series | Sequence[str]) -> None:
         sentences = split_sentences(texts)
+        self.posts = len(texts)
         self.texts = sentences["text"]
         self.post: Ints = sentences["post"].to_numpy()  # Of each sentence.
         self.tokens = tokenize(self.texts)
@@ -35,7 +37,7 @@ class Corpus:
         cells = (self.sentence[content], self.word[content])
         self.matrix = csr_array((np.ones(len(content)), cells), shape=(len(self), len(self.keys)))
         self.matrix.data[:] = 1
-        self.sentences_with = self.matrix.sum(axis=0)  # Of each word.
+        self.sentences_with: Floats = self.matrix.sum(axis=0)  # Of each word.
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -47,6 +49,23 @@ class Corpus:
         for step in range(1, len(phrase)):
             start = start[(key[start + step] == phrase[step]) & (self.sentence[start + step] == self.sentence[start])]
         return start
+
+    def sentences_with_keys(self, keys: Keys) -> Floats:
+        """How many sentences hold each of these words, which may come from another corpus."""
+        _, known, word = np.intersect1d(keys, self.keys, assume_unique=True, return_indices=True)
+        return np.bincount(known, self.sentences_with[word], len(keys)).astype(float)
+
+    def post_of(self, token: int) -> int:
+        return int(self.post[self.sentence[token]])
+
+    def content_keys(self, sentence: int) -> set[int]:
+        start, end = self.matrix.indptr[sentence : sentence + 2]
+        return set(self.keys[self.matrix.indices[start:end]].tolist())
+
+    def written_in_place(self, start: int, words: int) -> re.Match[str] | None:
+        """Where these tokens stand in their sentence as words of their own, which parts of a hashtag do not."""
+        pattern = r"\W{1,3}?".join(map(re.escape, self.tokens.written(start, words).split()))
+        return re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", self.texts[int(self.sentence[start])])
 
     def words_in(self, phrases: Iterable[Phrase]) -> Bools:
         """Which words are part of any of these phrases."""

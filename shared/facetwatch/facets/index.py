@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from types import MappingProxyType
 
 import numpy as np
 import polars as pl
 
 from facetwatch.arrays import Bools, Ints, starts_run
-from facetwatch.facets.context import Baseline, Context, find_context
+from facetwatch.facets.context import Context, find_context
 from facetwatch.facets.corpus import Corpus, Phrase, holds, phrase_of, phrases_of
 from facetwatch.facets.indicators import find_indicators
 from facetwatch.facets.keyterms import key_terms
@@ -17,10 +18,12 @@ from facetwatch.facets.wordlists import FILLER, is_listed
 from facetwatch.records import FacetModel, Indicator, SimilarTerm
 
 MOST_SIMILAR = 6
-SIMILAR_DISTANCE = 1.38
+# How near a model must be. Distances run from 0 to 1.41, and a key term has less to recommend it than a keyword.
+KEYWORD_DISTANCE = 1.38
+KEY_TERM_DISTANCE = 1.3
 CATEGORY_DISTANCE = 1.25
 KEY_TERMS = 80
-KEY_TERM_POSTS = 3_000
+KEY_TERM_POSTS = 2_000
 MOST_BACKGROUND_POSTS = 5_000
 
 
@@ -30,7 +33,6 @@ class FacetIndex:
     def __init__(self, posts: pl.DataFrame, *, ignore: Sequence[str] = ()) -> None:
         self._ids, self._texts = posts["id"].cast(pl.String), posts["text"]
         self._corpus = corpus = Corpus(posts["text"])
-        self._baseline = Baseline(len(corpus), corpus.sentences_with)
         self._telling = ~(corpus.words_in(map(phrase_of, ignore)) | is_listed(corpus.keys, FILLER))
         self._contexts: dict[frozenset[Phrase], Context] = {}
 
@@ -63,10 +65,8 @@ class FacetIndex:
         corpus, phrases = self._corpus, phrases_of([term, *variants])
         term_at = self._find(phrases)
         sentences = np.flatnonzero(np.isin(corpus.post, corpus.post[corpus.sentence[term_at]]))
-        baseline = self._baseline
-        if background is not None:
-            baseline = baseline.plus(corpus, Corpus(background["text"].tail(MOST_BACKGROUND_POSTS)))
-        context = find_context(corpus, sentences, self._allowed(phrases), baseline)
+        usual = None if background is None else Corpus(background["text"].tail(MOST_BACKGROUND_POSTS))
+        context = find_context(corpus, sentences, self._allowed(phrases), usual)
         return find_indicators(corpus, self._ids, context, term_at)
 
     def _find(self, phrases: frozenset[Phrase]) -> Ints:
@@ -77,7 +77,7 @@ class FacetIndex:
 
     def _context(self, phrases: frozenset[Phrase]) -> Context:
         sentences = self._corpus.sentence[self._find(phrases)]
-        return find_context(self._corpus, sentences[starts_run(sentences)], self._allowed(phrases), self._baseline)
+        return find_context(self._corpus, sentences[starts_run(sentences)], self._allowed(phrases))
 
     def _context_of(self, *terms: str) -> Context:
         """Remembered, since every model is compared with the same keywords and categories."""
@@ -87,13 +87,25 @@ class FacetIndex:
         return self._contexts[phrases]
 
     def _similar(self, phrases: frozenset[Phrase], context: Context, among: Sequence[str]) -> list[SimilarTerm]:
+        def near(terms: Sequence[str], limit: float) -> list[SimilarTerm]:
+            found = sorted((context.distance(self._context_of(term)), term) for term in terms)
+            return [SimilarTerm(term, round(distance, 3)) for distance, term in found if distance <= limit]
+
+        def stands_apart(other: SimilarTerm) -> bool:
+            """A key term that is mostly said along with the term, as "hours" is with "battery", is a facet of it."""
+            sentences = self._context_of(other.term).sentences
+            return bool(np.isin(sentences, context.sentences).mean() < 0.2)
+
         taken = {key for phrase in phrases for key in phrase}
         similar: list[SimilarTerm] = []
-        for terms in (among, self._key_terms):
-            for distance, term in sorted((context.distance(self._context_of(term)), term) for term in terms):
-                if distance <= SIMILAR_DISTANCE and len(similar) < MOST_SIMILAR and taken.isdisjoint(phrase_of(term)):
-                    similar.append(SimilarTerm(term, round(distance, 3)))
-                    taken.update(phrase_of(term))
+        for other in chain(
+            near(among, KEYWORD_DISTANCE), filter(stands_apart, near(self._key_terms, KEY_TERM_DISTANCE))
+        ):
+            if taken.isdisjoint(phrase_of(other.term)):
+                similar.append(other)
+                taken.update(phrase_of(other.term))
+            if len(similar) == MOST_SIMILAR:
+                break
         return sorted(similar, key=lambda other: other.distance)
 
     def _categories(

@@ -76,4 +76,8 @@ def _names(corpus: Corpus, uses: Candidates, best: Ints) -> Iterator[str]:
         phrase = tuple(corpus.tokens.key[start : start + words].tolist())
         if not any(holds(better, phrase) for better in named):
             named.append(phrase)
-            yield corpus.tokens.written(start, words).lower()
+            written = corpus.tokens.written(start, words)
+            if written not in corpus.texts[int(corpus.sentence[start])]:  # It has a hyphen, or is in a hashtag.
+                in_place = corpus.written_in_place(start, words)
+                written = in_place[0] if in_place else written
+            yield written.lower()

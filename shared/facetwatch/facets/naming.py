@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from facetwatch.arrays import Ints
+from facetwatch.arrays import Bools, Ints
 from facetwatch.facets.corpus import Corpus, Phrase
 from facetwatch.facets.wordlists import FILLER, NEGATIONS, PARTICLES, is_listed
-from facetwatch.text import Kind
+from facetwatch.text import Kind, Tokens
 
 LONGEST_NAME_WORDS = 3
 _USES_READ = 50
+_ADVERB = re.compile(r"\w{3,}(?:ab|ib|al|ant|ed|ent|ful|ing|ite|ous)ly")
 
 
 @dataclass(frozen=True)
@@ -21,50 +21,51 @@ class Name:
     text: str
     phrase: Phrase
     start: Ints  # The first token of each use.
+    posts: Ints
 
 
 def name_word(corpus: Corpus, uses: Ints) -> Name | None:
-    """The phrase that most of these uses of a word stand in, or the word. None if it is only ever part of a hashtag."""
+    """The phrase that most of these uses of a word stand in, or the word. None for an adverb or a bit of a hashtag."""
     start, words = uses, 1
     while words < LONGEST_NAME_WORDS:
         # A pair must hold most of the uses. A third word must be nearly always there, or names run on into clauses.
         enough = max(len(uses) / 2 + 0.5, 2) if words == 1 else max(0.9 * len(start), 3)
-        longer = [option for option in _longer(corpus, start, words) if len(option) >= enough]
-        if not longer:
+        longer = max(_with_word_before(corpus.tokens, start), _with_word_after(corpus.tokens, start, words), key=len)
+        if len(longer) < enough:
             break
-        start, words = max(longer, key=len), words + 1
-    text = _spelling(corpus, start, words)
-    return Name(text, tuple(corpus.tokens.key[start[0] : start[0] + words].tolist()), start) if text else None
+        start, words = longer, words + 1
 
-
-def _longer(corpus: Corpus, start: Ints, words: int) -> Iterator[Ints]:
-    """The uses of the commonest phrase that has one more word in front, then of that with one more behind."""
-    tokens = corpus.tokens
-    for added, offset, small_words in (
-        (start[tokens.joins_next[start - 1]] - 1, 0, NEGATIONS),
-        (start[tokens.joins_next[start + words - 1]] + words, words, PARTICLES),
-    ):
-        if not len(added):
-            continue
-        keys, counts = np.unique(tokens.key[added], return_counts=True)
-        added = added[tokens.key[added] == keys[counts.argmax()]]
-        key = tokens.key[added[:1]]
-        if is_listed(key, small_words)[0]:
-            # "Log in" often ends a clause, and "stuck in" never does.
-            belongs = offset == 0 or tokens.joins_next[added].mean() < 0.8
-        else:
-            belongs = tokens.kind[added[0]] != Kind.STOP and not is_listed(key, FILLER)[0]
-        if belongs:
-            yield added - offset
-
-
-def _spelling(corpus: Corpus, start: Ints, words: int) -> str | None:
-    """The commonest way that these uses are written, in lower case, of those that stand as words of their own."""
     written = {at: corpus.tokens.written(at, words).lower() for at in start[:_USES_READ].tolist()}
     times = Counter(written.values())
     for at in sorted(written, key=lambda at: -times[written[at]]):
-        sentence = corpus.texts[int(corpus.sentence[at])].lower()
-        pattern = "[ -]".join(map(re.escape, written[at].split()))
-        if found := re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", sentence):
-            return found[0]
+        if _ADVERB.fullmatch(written[at]):
+            break
+        if found := corpus.written_in_place(at, words):
+            phrase = tuple(corpus.tokens.key[at : at + words].tolist())
+            return Name(found[0].lower(), phrase, start, np.unique(corpus.post[corpus.sentence[start]]))
     return None
+
+
+def _with_word_before(tokens: Tokens, start: Ints) -> Ints:
+    before = start[tokens.joins_next[start - 1]] - 1
+    negated = before[is_listed(tokens.key[before], NEGATIONS)]  # "Not working" and "doesn't work" are one complaint.
+    return max(negated, _commonest(tokens, before[_is_telling(tokens, before)]), key=len)
+
+
+def _with_word_after(tokens: Tokens, start: Ints, words: int) -> Ints:
+    after = start[tokens.joins_next[start + words - 1]] + words
+    particle = _commonest(tokens, after[is_listed(tokens.key[after], PARTICLES)])
+    # "Log in" often ends a clause, and "stuck in" never does.
+    is_verb = np.count_nonzero(~tokens.joins_next[particle]) > 0.2 * len(particle)
+    word = _commonest(tokens, after[_is_telling(tokens, after)])
+    return (max(word, particle, key=len) if is_verb else word) - words
+
+
+def _is_telling(tokens: Tokens, at: Ints) -> Bools:
+    return ~is_listed(tokens.key[at], FILLER) & (tokens.kind[at] <= Kind.NUMBER)
+
+
+def _commonest(tokens: Tokens, at: Ints) -> Ints:
+    """Those of these tokens that are the commonest word among them."""
+    keys, counts = np.unique(tokens.key[at], return_counts=True)
+    return at[tokens.key[at] == keys[counts.argmax()]] if len(at) else at

@@ -9,7 +9,7 @@ DAMPING = 0.85
 TOLERANCE = 0.001
 
 
-def positive_pmi(together: Floats, first: Floats | float, second: Floats, sentences: Ints | int) -> Floats:
+def positive_pmi(together: Floats, first: Floats | float, second: Floats, sentences: Ints | float) -> Floats:
     """How much oftener than by chance two terms share a sentence, in bits, from counts. Never below zero.
 
     >>> positive_pmi(np.array([4.0, 1, 0]), 10, np.array([10.0, 50, 5]), 100)

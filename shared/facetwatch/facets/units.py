@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from facetwatch.arrays import Bools, Floats, Ints, ranges
-from facetwatch.facets.context import UNSEEN_SENTENCES, Context
+from facetwatch.facets.context import Context
 from facetwatch.facets.corpus import Corpus
 from facetwatch.facets.rank import facet_rank, positive_pmi
 
@@ -36,8 +36,10 @@ def find_units(corpus: Corpus, context: Context) -> Units:
     everywhere = corpus.matrix[:, context.entities]
     together = (everywhere.T @ everywhere).toarray()
     alone = together.diagonal()
-    relatedness = positive_pmi(together, alone[:, None], alone, len(corpus) + UNSEEN_SENTENCES) * (together > 1)
+    relatedness = positive_pmi(together, alone[:, None], alone, len(corpus)) * (together > 1)
     np.fill_diagonal(relatedness, 0)
+    # Rare words have the highest PMI with each other, and would lead every unit that holds a few of them.
+    relatedness *= np.outer(context.weights, context.weights)
 
     sentences = context.sentences[np.diff(everywhere.indptr)[context.sentences] > 0]
     sentences = sentences[np.linspace(0, len(sentences) - 1, min(len(sentences), MOST_UNITS)).astype(int)]
@@ -50,7 +52,8 @@ def find_units(corpus: Corpus, context: Context) -> Units:
 def single_link_clusters(unit_vectors: Floats, distance: float) -> Ints:
     """Merging the nearest clusters until none are within `distance` joins just what chains of such steps connect."""
     vectors = csr_array(unit_vectors)
-    return connected_components(vectors @ vectors.T >= 1 - distance**2 / 2, directed=False)[1].astype(np.int64)
+    near = vectors @ vectors.T >= 1 - distance**2 / 2
+    return connected_components(near.astype(np.int8), directed=False)[1].astype(np.int64)
 
 
 def _rank_within_rows(entity_sets: Bools, relatedness: Floats, weights: Floats) -> Floats:

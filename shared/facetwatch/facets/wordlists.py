@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from facetwatch.arrays import Bools, Keys
+from facetwatch.arrays import Bools, Keys, distinct
 from facetwatch.text import tokenize
 
 _LIGHT_VERBS = """
@@ -18,11 +18,12 @@ thing stuff way kind sort bit bunch part people person guy folks man fact reason
 different certain various several multiple possible sure actual particular specific overall little own
 new old next previous current recent early soon later ago today tonight yesterday tomorrow time day week month year
 moment first second third two three four five six seven eight nine ten half couple back away far right well down
+monday tuesday wednesday thursday friday saturday sunday
 """
 _ASIDES = """
 actually basically literally honestly seriously definitely absolutely totally completely simply probably apparently
 obviously especially finally currently recently usually sometimes hopefully unfortunately extremely highly exactly
-pretty super kinda somehow somewhere anywhere everywhere otherwise plus once twice kindly
+pretty super kinda somehow somewhere anywhere everywhere otherwise plus once twice everytime kindly
 hi hello hey dear thanks thank thx sorry lol lmao haha omg wow ugh tbh ngl imo btw damn sir
 """
 _VERDICTS = """
@@ -40,15 +41,17 @@ describe present propose discuss introduce demonstrate suggest obtain result
 BEFORE_A_NOUN = "a an the this these its their our my your of for in on with by"
 BEFORE_A_VERB = "i we you they to can may will must should would could which"
 AFTER_A_VERB = "a an the this these its their our my your how"
-NEGATIONS = "no not never can't cannot won't doesn't don't isn't didn't couldn't too"
+NEGATIONS = "no not never can't cannot won't doesn't don't isn't didn't couldn't"
 PARTICLES = "in out up off on down"
 
 
 def is_listed(keys: Keys, words: str) -> Bools:
     """Which of these keys belong to a word of the list, in any inflection."""
-    return np.isin(keys, _keys(words))
+    listed = _keys(words)
+    found: Bools = listed[np.searchsorted(listed[:-1], keys)] == keys
+    return found
 
 
 @cache
 def _keys(words: str) -> Keys:
-    return tokenize(words.split()).key
+    return distinct(tokenize(words.split()).key)
