@@ -16,6 +16,7 @@ from facetwatch.text import Kind
 # With the paper's 0.85 the walk drifts to general words, which keep company with everything.
 DAMPING = 0.15
 SHORT_TEXT_WORDS = 400  # Below about this many content words, grammar says more than repetition does.
+TITLE_TOKENS = 20
 SPARE_TERMS = 25  # Ranked beyond those asked for.
 
 
@@ -55,7 +56,8 @@ def _promise(corpus: Corpus, uses: Candidates, term: Ints, first: Ints) -> Float
     frequency = (whole + (count - whole) / (1 + shortness)) * (1 + shortness * (uses.words[first] > 1))
     noun_share = (np.bincount(term, uses.as_noun) + 0.5) / (count + 1)
     acronym_share = np.bincount(term, uses.acronym) / count
-    promise: Floats = frequency * (noun_share * np.exp(acronym_share) / (position + 20)) ** 0.3
+    title_bonus = np.where(position < TITLE_TOKENS, 1.5, 1)
+    promise: Floats = frequency * title_bonus * (noun_share * np.exp(acronym_share) / (position + TITLE_TOKENS)) ** 0.3
     return promise
 
 
