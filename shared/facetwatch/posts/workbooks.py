@@ -30,9 +30,9 @@ def read_sheets(content: Path | io.BytesIO, name: str, settings: InputSettings) 
             _check_size(content, name)
         with content.open("rb") if isinstance(content, Path) else content as file:
             file.seek(0)
-            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            book = CalamineWorkbook.from_filelike(file)
         titles = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets = [book.get_sheet_by_name(title) for title in titles]
+        sheets = [book.get_sheet_by_name(title, load_merged_cells=False) for title in titles]
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:
         raise FacetwatchError(f"Cannot read {name} as a workbook: {error}. {_FIX}") from error
     tables = [(s, header) for s in sheets if (header := find_header(islice(_rows(s), HEADER_SEARCH_ROWS), settings))]
