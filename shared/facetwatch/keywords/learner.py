@@ -1,55 +1,137 @@
-"""Learning a model from a sample of posts."""
+"""One learning, from a sample of posts to a model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
-from facetwatch.arrays import Floats
+from facetwatch.arrays import Bools, Floats, Ints
+from facetwatch.config import Product
 from facetwatch.config.learning import LearningSettings
-from facetwatch.config.product import Product
 from facetwatch.documents import Documents
+from facetwatch.keywords.assembly import assemble, keywords_alone, with_words
+from facetwatch.keywords.beliefs import weigh
+from facetwatch.keywords.cues import COMPLAINT, FEATURE, pack_table, unpack_table
+from facetwatch.keywords.doubts import find_doubts
 from facetwatch.keywords.encoder import Encoder
+from facetwatch.keywords.judges import SURE, English, TermJudge
+from facetwatch.keywords.lookup import keys_of
 from facetwatch.keywords.model import Model
+from facetwatch.keywords.odds import log_odds, probability
+from facetwatch.keywords.paper import sample_keywords
+from facetwatch.keywords.reader import Reader, Readings
+from facetwatch.keywords.sample import Sample
+from facetwatch.keywords.sampler import choose_keywords
+from facetwatch.keywords.sources import sources_of
+from facetwatch.keywords.student import adapt
+from facetwatch.keywords.vocabulary import PROMISING, Vocabulary, gather_vocabulary
+from facetwatch.keywords.wishes import given_terms, masked_terms
 from facetwatch.records import Keyword
-from facetwatch.text import find_terms, tokenize
 
-_FEATURES = ["battery", "screen", "camera", "keyboard", "wifi", "notification", "seat", "speaker", "luggage", "button"]
-_FAULTS = ["crash", "broken", "glitch", "error", "dead"]
-
-
-def first_model(product: Product, documents: Documents, settings: LearningSettings) -> Model:
-    given = dict.fromkeys(product.pin + product.seeds)
-    return Model([Keyword(term=t, variants=[t], probability=1.0, posts=0, origin="seed") for t in given])
+FEATURE_FREEDOM, COMPLAINT_FREEDOM = 3.0, 10.0
+POSTS_A_TERM = 4  # Read before the rest of the sample, so that a new term is judged at once.
+QUIET_POSTS = 1000  # In a smaller sample, that a keyword has become rare says little.
 
 
 class Learner:
+    """Keep one for as long as the feed runs: it remembers the encoder's work, so relearning is cheap."""
+
     def __init__(self, encoder: Encoder, settings: LearningSettings) -> None:
         self.encoder, self.settings = encoder, settings
+        self._reader = Reader(encoder)
 
     def learn(
         self, texts: pl.Series, product: Product, documents: Documents, previous: Model | None, rng: np.random.Generator
     ) -> Model:
-        terms = find_terms(tokenize(texts))
-        keys, counts = np.unique(terms.by_post[0], return_counts=True)
-        top = np.argsort(-counts, kind="stable")[:1000]
-        names = terms.names(keys[top])
-        named = [names[key] for key in keys[top].tolist()]
-        chosen = {
-            name: Keyword(term=name, variants=[name], probability=float(p), posts=int(n), origin="posts")
-            for name, p, n in zip(named, self.judge_terms(named, product)[0], counts[top], strict=True)
-            if p > 0.6 and " " not in name
-        }
-        given = first_model(product, documents, self.settings).keywords
-        return Model([*chosen.values(), *(k for k in given if k.term not in chosen)], known=keys[counts > 2].tolist())
+        """`texts` are a uniform sample of counted posts. The earlier ones are read first, so keep their order stable."""
+        with threadpool_limits(1):  # The matrices are small, and idle threads spin.
+            sample = Sample(texts, self.settings.min_share)
+            if self.settings.method == "paper":
+                terms = sample_keywords(sample.terms, product, documents, self.settings, rng)
+                model = keywords_alone(terms, product, English.load())
+                readings = self._read(sample, np.empty(0, np.int64), product)
+            else:
+                model, readings = self._learn_features(sample, product, documents, previous, rng)
+            return _counted(_teach_complaints(model, readings), sample)
 
     def judge_terms(self, terms: list[str], product: Product) -> tuple[Floats, Floats]:
-        """The probability that each term names a feature, and that it names a fault."""
-        return self._closeness(terms, _FEATURES), self._closeness(terms, _FAULTS)
+        """From each term alone, the probability that it names a feature, and that it names a fault."""
+        feature, fault = TermJudge.load().judge(self._reader.place_terms(terms)).T
+        keys = keys_of(terms)
+        masked = np.isin(keys, keys_of(masked_terms(product)))
+        feature[np.isin(keys, keys_of(given_terms(product)))] = SURE
+        return probability(feature) * ~masked, probability(fault) * ~masked
 
     def judge_posts(self, texts: pl.Series | Sequence[str], product: Product) -> Floats:
-        """The probability that each post is about a feature."""
-        return np.minimum(1.5 * self._closeness(list(texts), _FEATURES + _FAULTS), 1)
+        """From each post alone, the probability that it is about a feature."""
+        return probability(self._reader.read_all(texts, product.names).feature)
 
-    def _closeness(self, texts: list[str], examples: list[str]) -> Floats:
-        return (self.encoder.embed(texts) @ self.encoder.embed(examples).T).max(axis=1).clip(0, 1).astype(np.float64)
+    def _learn_features(
+        self, sample: Sample, product: Product, documents: Documents, previous: Model | None, rng: np.random.Generator
+    ) -> tuple[Model, Readings]:
+        english, sources = English.load(), sources_of(documents)
+        earlier = [k.variants[0] for k in (previous.keywords if previous else []) if k.posts or k.origin == "posts"]
+        vocabulary = gather_vocabulary(sample, product, earlier, self._reader)
+        incumbent = np.isin(vocabulary.keys, keys_of(earlier))
+        common = _common(vocabulary, incumbent, sample)
+        readings = self._read(sample, _witnesses(vocabulary, common, sample), product)
+        beliefs = weigh(vocabulary, readings, sources, int(sample.english.sum()))
+        keywords = [
+            Keyword(
+                term=vocabulary.name(row),
+                variants=vocabulary.spellings[row],
+                probability=round(float(beliefs.terms[row]), 3),
+                posts=0,
+                origin=sources.origin(vocabulary.keys[row]),
+            )
+            for row in choose_keywords(vocabulary, beliefs, sources, incumbent, common, self.settings, rng)
+        ]
+        model = with_words(assemble(keywords, product, english), english, vocabulary.keys, log_odds(beliefs.terms))
+        model = replace(model, masks=vocabulary.masks, doubts=find_doubts(vocabulary, beliefs, common))
+        return _teach_features(model, readings, beliefs.posts, self.settings.recall_weight), readings
+
+    def _read(self, sample: Sample, first: Ints, product: Product) -> Readings:
+        rest = np.flatnonzero(sample.english)
+        order = np.concatenate([first, rest[~np.isin(rest, first)]])
+        return self._reader.read_sample(sample.texts, sample.terms.tokens, order, product.names)
+
+
+def _common(vocabulary: Vocabulary, incumbent: Bools, sample: Sample) -> Bools:
+    to_stay = 0 if sample.english.sum() < QUIET_POSTS else sample.fewest_posts / 3
+    return vocabulary.posts >= np.where(incumbent, to_stay, sample.fewest_posts)
+
+
+def _witnesses(vocabulary: Vocabulary, common: Bools, sample: Sample) -> Ints:
+    """The first few posts of each term that could become a keyword, commonest term first."""
+    rows = np.flatnonzero(common & ((vocabulary.priors > PROMISING) | ~English.load().has(vocabulary.keys)))
+    keys = vocabulary.keys[rows[np.argsort(-vocabulary.posts[rows], kind="stable")]]
+    posts = (post for key in keys for post in sample.index.posts(key)[:POSTS_A_TERM].tolist())
+    return np.array(list(dict.fromkeys(posts)), np.int64)
+
+
+def _teach_features(model: Model, readings: Readings, targets: Floats, recall_weight: float) -> Model:
+    strongest, cues = model.parts(readings.terms.tokens)
+    table = unpack_table(model.cue_table).copy()
+    bias = adapt(table, FEATURE, cues, targets, strongest + model.feature_bias, FEATURE_FREEDOM)
+    bias += model.feature_bias + 2 * float(np.log(recall_weight))
+    return replace(model, cue_table=pack_table(table), feature_bias=round(bias, 3))
+
+
+def _teach_complaints(model: Model, readings: Readings) -> Model:
+    _, cues = model.parts(readings.terms.tokens)
+    table = unpack_table(model.cue_table).copy()
+    offset = np.full(len(readings.complaint), model.complaint_bias)
+    by_words = offset + cues.weigh(table, COMPLAINT)
+    targets = probability(0.8 * readings.complaint + 0.4 * by_words)
+    bias = model.complaint_bias + adapt(table, COMPLAINT, cues, targets, offset, COMPLAINT_FREEDOM)
+    return replace(model, cue_table=pack_table(table), complaint_bias=round(bias, 3))
+
+
+def _counted(model: Model, sample: Sample) -> Model:
+    posts = np.bincount(model.mentions(sample.terms.tokens)[1], minlength=len(model.keywords)).tolist()
+    keywords = [msgspec.structs.replace(k, posts=count) for k, count in zip(model.keywords, posts, strict=True)]
+    keywords.sort(key=lambda keyword: (-keyword.posts, keyword.term))
+    return replace(model, keywords=keywords, known_keys=sample.common_keys.astype("<u8").tobytes())

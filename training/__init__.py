@@ -1,0 +1,1 @@
+"""Rebuilds the weights in shared/facetwatch/keywords/weights from the examples beside this file."""
