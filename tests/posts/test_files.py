@@ -81,6 +81,7 @@ SAME = {
     "pages.jsonl": "".join(json.dumps([post]) + "\n" for post in OBJECTS),
     "from-jq.json": "".join(json.dumps(post, indent=2) + "\n" for post in OBJECTS),
     "wrapped.json": json.dumps({"count": 2, "result": {"reviews": OBJECTS}}, indent=1),
+    "pandas.json": json.dumps({name: dict(enumerate(column)) for name, *column in zip(HEADER, *ROWS, strict=True)}),
     "described.json": json.dumps({"description": "March", "message": "ok", "reviews": OBJECTS}),
     "book.xlsx": workbook(
         Cover=sheet([["Description"], ["March"]]), Posts=sheet([["Title"], [], HEADER, *TYPED], 3, "CDEFG")

@@ -98,6 +98,11 @@ def test_past_a_limit(records, value, cause):
     assert len(rejection.record) <= 1_000
 
 
+def test_one_record_gives_a_bounded_number_of_rejections(records):
+    rejected = records([1] * 10_000).rejected
+    assert (len(rejected), rejected[-1].reason) == (501, "9,500 more items of this record were rejected")
+
+
 def test_just_within_the_limits(records):
     deep = b'{"text": "a", "x": ' + b"[" * (MAX_DEPTH - 1) + b"]" * (MAX_DEPTH - 1) + b"}"
     assert len(records(deep, {"text": "[" * POSTS.text_chars}, fields=["x"]).posts) == 2

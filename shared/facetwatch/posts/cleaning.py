@@ -1,8 +1,10 @@
 """Make a draft into a batch: read its times, decode and mask its text, and reject what cannot be a post."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 
 import msgspec
 import polars as pl
@@ -22,6 +24,7 @@ _MISSING = ["", "-", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "nan", 
 _NOBODY = [*_MISSING, "[deleted]", "A Google user", "Anonymous", "anonymous", "Amazon Customer", "Unknown", "unknown"]
 # Ids that have been through floats. 12.0 can be put right, but 1.76785E+18 stands for many posts.
 _FLOAT_ID = r"^[0-9]+(?:\.0|[.,][0-9]+[eE]\+?[0-9]+)$"
+_FAULTS_A_RECORD = 500
 _SHOWN_CHARS = 1_000
 _MASK_MARGIN_CHARS = 400  # Mask before cutting, or a cut could leave most of an address readable.
 _HIDING_ESCAPE = re.compile(r"\\u00([2-7][0-9a-fA-F])|\\[nrt]")
@@ -61,7 +64,7 @@ def clean(draft: Draft, settings: InputSettings, *, timed: bool = True) -> Batch
         link=mask_links(posts["link"]),
         repost=pl.col("repost") | (~pl.col("deleted") & pl.lit(text).str.contains(r"^RT @[A-Za-z0-9_]+:")),
     )
-    return Batch(posts[POST_SCHEMA.names()], _rejections(sorted(faults), draft.origin))
+    return Batch(posts[POST_SCHEMA.names()], _rejections(list(_abridged(faults)), draft.origin))
 
 
 @cache
@@ -119,6 +122,15 @@ def _encode(fields: list[Json] | None) -> pl.Series | pl.Expr:
     kept = {own: {pair[0][:MAX_VALUE_CHARS]: cleaned[pair] for pair in own if pair in cleaned} for own in distinct}
     encoded = {own: msgspec.json.encode(safe).decode() for own, safe in kept.items() if safe}
     return pl.Series([encoded.get(own) for own in written], dtype=pl.String)
+
+
+def _abridged(faults: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """The faults in order. Each will quote its record, so a record with a million bad items must not give a million."""
+    for index, own in groupby(sorted(faults), key=itemgetter(0)):
+        every = list(own)
+        yield from every[:_FAULTS_A_RECORD]
+        if (more := len(every) - _FAULTS_A_RECORD) > 0:
+            yield index, f"{more:,} more items of this record were rejected"
 
 
 def _rejections(faults: list[tuple[int, str]], origin: Origin) -> list[Rejection]:

@@ -111,6 +111,8 @@ class Draft:
             self.faults.append((index, 'not a post: expected a JSON object such as {"text": "..."}'))
         elif not isinstance(layout := self._layout(record), Columns):
             self._add_network(index, record, layout, wrappers)
+        elif layout is not _OWN and (rows := _rows_of_columns(record, layout)):
+            self._add(index, rows, wrappers)
         elif layout.text and not self._is_wrapper(record, layout, wrappers):
             self._keep(index, record, layout)
             if layout is _OWN or not self._paths:
@@ -204,6 +206,16 @@ class Draft:
             return pl.Series(key, [False]).new_from_index(0, len(self._records))
         flags = [c is _OWN and bool(record.get(key)) for record, c in zip(self._records, self._columns, strict=True)]
         return pl.Series(key, flags, pl.Boolean)
+
+
+def _rows_of_columns(record: Json, columns: Columns) -> list[Json]:
+    """The rows of {"text": {"0": "a", "1": "b"}, ...}, which is how pandas writes a table unless told otherwise."""
+    texts = record.get(columns.text or "")
+    if not (isinstance(texts, dict) and all(map(str.isdigit, texts))):
+        return []
+    if not all(isinstance(column, dict) and len(column) == len(texts) for column in record.values()):
+        return []
+    return [{name: column.get(row) for name, column in record.items()} for row in texts]
 
 
 def _join_clock(day: Any, clock: Any) -> str | None:

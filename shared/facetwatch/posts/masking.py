@@ -123,20 +123,20 @@ def _mask_numbers(run: re.Match[str]) -> str:
         return run[0]
     text, done, pieces = run.string, run.start(), []
     for start in (found.start() for found in _NUMBER_START.finditer(text, run.start(), run.end())):
-        if start >= done and (secret := _secret_at(text, start)):
+        if start >= done and (secret := _secret_at(text, start, first=start == run.start())):
             pieces += [text[done:start], secret[0]]
             done = secret[1]
     return "".join(pieces) + text[done : run.end()]
 
 
-def _secret_at(text: str, start: int) -> tuple[str, int] | None:
-    """The placeholder for the number that starts here, and where it ends."""
+def _secret_at(text: str, start: int, *, first: bool) -> tuple[str, int] | None:
+    """The placeholder for the number that starts here, and where it ends. Only the first of a run follows words."""
     before = max(start - _CUE_CHARS, 0), start
     if (card := _CARD.match(text, start)) and _passes_luhn(card[0]):
         return None if card[0].isdigit() and _LABEL_BEFORE.search(text, *before) else ("[card]", card.end())
     if (phone := _PHONE.match(text, start)) and ("+" in phone[0] or not _LABEL_BEFORE.search(text, *before)):
         return "[phone]", phone.end()
-    if (phone := _ANY_PHONE.match(text, start)) and _CALL_CUE.search(text, *before):
+    if first and (phone := _ANY_PHONE.match(text, start)) and _CALL_CUE.search(text, *before):
         return "[phone]", phone.end()
     if (phone := _UNSPACED_PHONE.match(text, start)) and not (
         _LABEL_NEARBY.search(text, *before) or _LABEL_BEFORE.search(text, *before)
