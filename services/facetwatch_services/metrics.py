@@ -74,7 +74,7 @@ def serve_metrics(settings: MetricsSettings, services: Sequence[Health]) -> Iter
     class Handler(MetricsHandler):
         timeout = 10
 
-        def do_GET(self) -> None:
+        def do_GET(self) -> None:  # noqa: N802
             match self.path.partition("?")[0]:
                 case "/metrics":
                     super().do_GET()

@@ -49,7 +49,8 @@ def read(consumer, count, max_records=1000):
         for records in batches:
             found[records.partition] += records.values
         if sum(map(len, found.values())) >= count:
-            return found
+            break
+    return found
 
 
 def test_records_arrive_in_order_in_their_keys_partition(kafka):

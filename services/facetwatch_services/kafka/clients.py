@@ -8,6 +8,7 @@ from typing import Self
 
 TIMEOUT_S = 10  # A broker that is silent for this long is in an outage.
 CHECK_EVERY_S = 3
+CLOSE_S = 3
 MAX_RECORD_BYTES = 5 << 20
 PRODUCE_BATCH_BYTES = 512 << 10  # Within the 1 MB that a topic takes by default.
 LINGER_MS = 100  # flush() cuts it short.

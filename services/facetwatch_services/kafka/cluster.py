@@ -120,7 +120,7 @@ class Kafka(Closing):
 
     def _ask(self, request: Callable[[], T]) -> T:
         """Ride out an election or one broker's restart, which the admin client does not do by itself."""
-        deadline = time.monotonic() + TIMEOUT_S
+        deadline = time.monotonic() + TIMEOUT_S / 2  # A request that has timed out is not tried again.
         with explained(self.settings):
             while True:
                 try:

@@ -1,6 +1,7 @@
 """Records through confluent-kafka (librdkafka), the `fast` extra."""
 
 import logging
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -89,6 +90,7 @@ class ConfluentConsumer(Consumer):
                 }
             )
             self._consumer.subscribe([self._topic], on_assign=self._on_assign, on_revoke=self._on_revoke)
+        self._closing = threading.Thread(target=self._consumer.close, name="kafka-close", daemon=True)
 
     def _on_assign(self, consumer: confluent_kafka.Consumer, assigned: list[TopicPartition]) -> None:
         self._rebalances += 1
@@ -125,8 +127,10 @@ class ConfluentConsumer(Consumer):
                 self._consumer.commit(offsets=self._positions(next_offsets), asynchronous=True)
 
     def close(self) -> None:
-        with suppress(KafkaException):
-            self._consumer.close()
+        # During an outage, close() waits a session timeout for each pending commit, and takes no limit.
+        if self._closing.ident is None:
+            self._closing.start()
+            self._closing.join(clients.CLOSE_S)
 
     def _positions(self, offsets: dict[int, int]) -> list[TopicPartition]:
         return [TopicPartition(self._topic, partition, offset) for partition, offset in offsets.items()]

@@ -4,7 +4,7 @@ import ssl
 from contextlib import closing
 from typing import Any
 
-from kafka.errors import KafkaError
+from kafka import errors
 from kafka.net import KafkaConnectionManager, NetworkSelector
 
 from facetwatch.config.kafka import KafkaSettings
@@ -35,19 +35,30 @@ def check_connection(settings: KafkaSettings) -> None:
         closing(NetworkSelector()) as network,
         closing(KafkaConnectionManager(network, **connection_config(settings))) as manager,
     ):
-
-        async def log_in(node_id: str, timeout_ms: float) -> None:
-            await manager.get_connection(node_id, timeout_ms=timeout_ms, refresh_metadata_on_err=False)
-
         brokers = manager.cluster.bootstrap_brokers()
         for broker in brokers:
             try:
-                network.run(log_in, broker.node_id, TIMEOUT_S * 1000 / len(brokers))
+                network.run(_log_in, network, manager, broker, TIMEOUT_S * 1000 / len(brokers))
                 break
-            except (KafkaError, OSError):
+            except (errors.KafkaError, OSError):
                 if broker is brokers[-1]:
                     raise
         manager.bootstrap(TIMEOUT_S * 1000)  # A port that wants a login hangs up only now on a client without one.
+
+
+async def _log_in(network: NetworkSelector, manager: KafkaConnectionManager, broker: Any, timeout_ms: float) -> None:
+    # Over TLS the library loses a refusal that arrives together with the hang-up. So a broker that greets us and then
+    # hangs up is asked again, and if it does the same, it is refusing rather than shutting down.
+    for _ in range(3):
+        connection = manager.get_connection(broker.node_id, timeout_ms=timeout_ms, refresh_metadata_on_err=False)
+        try:
+            await connection
+            return
+        except errors.KafkaConnectionError:
+            if not (connection.sasl_enabled and connection.broker_version_data):
+                raise
+        await network.sleep(0.2)
+    raise errors.SaslAuthenticationFailedError("the broker hangs up on each attempt")
 
 
 def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:

@@ -11,7 +11,9 @@ from facetwatch.errors import FacetwatchError, OutageError
 
 _TOO_LARGE = "A record is larger than its Kafka topic allows. Raise the topic's max.message.bytes"
 _FIXES: dict[type[Exception], str] = {
-    errors.SaslAuthenticationFailedError: "Kafka refused the login. Check kafka.username and kafka.password",
+    errors.SaslAuthenticationFailedError: (
+        "Kafka refused the login. Check kafka.username, kafka.password and kafka.sasl_mechanism"
+    ),
     errors.UnsupportedSaslMechanismError: "Kafka does not offer this kind of login. Check kafka.sasl_mechanism",
     errors.IllegalSaslStateError: "Kafka takes no login on this port. Check kafka.security_protocol",
     errors.AuthorizationError: (

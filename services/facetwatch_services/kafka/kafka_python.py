@@ -58,7 +58,11 @@ class PythonProducer(Producer):
                     future.get(TIMEOUT_S)
 
     def close(self) -> None:
-        self._producer.close(timeout=0)
+        try:
+            self._producer.close(timeout=0)
+        except errors.KafkaTimeoutError:
+            # With records pending, close() gives up before it stops the thread, which would deliver them late.
+            self._producer._sender.force_close()
 
 
 class PythonConsumer(Consumer):
@@ -105,7 +109,7 @@ class PythonConsumer(Consumer):
             self._consumer.commit(offsets, timeout_ms=TIMEOUT_S * 1000)
 
     def close(self) -> None:
-        self._consumer.close(autocommit=False, timeout_ms=2000)
+        self._consumer.close(autocommit=False, timeout_ms=clients.CLOSE_S * 1000)
 
 
 class _OnAssignment(ConsumerRebalanceListener):  # type: ignore[misc]
