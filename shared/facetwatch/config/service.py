@@ -1,6 +1,8 @@
 """Where a running service reports to."""
 
-from pydantic import Field, SecretStr
+from urllib.parse import urlsplit
+
+from pydantic import Field, SecretStr, field_validator
 
 from facetwatch.config.section import Section
 
@@ -12,3 +14,21 @@ class MetricsSettings(Section):
 
 class AlertSettings(Section):
     alertmanager_url: SecretStr | None = None  # Secret, since a URL may hold a password.
+    hold_s: float = Field(
+        60, ge=0, le=3600
+    )  # The least time that an alert fires. Keep it above the route's group_wait.
+
+    @field_validator("alertmanager_url")
+    @classmethod
+    def _is_http(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is not None and not _is_http_url(url.get_secret_value()):
+            raise ValueError("expected an address such as http://localhost:9093")
+        return url
+
+
+def _is_http_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and url.isprintable()
+    except ValueError:  # Its message quotes the URL.
+        return False
