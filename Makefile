@@ -13,6 +13,7 @@ lint: .venv/.installed-dev  ## Check style and types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy scripts
 
 servers: .venv/.installed  ## Run Kafka on 9092 and Redis on 6379 until Ctrl-C
 	$(BIN)/python -m scripts.servers

@@ -6,6 +6,7 @@ with KafkaServer(folder / "kafka") as kafka, RedisServer(folder / "redis") as re
 
 import hashlib
 import os
+import random
 import shutil
 import signal
 import socket
@@ -14,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -21,6 +23,7 @@ from facetwatch_services.lifecycle import stop_on_signals
 
 KAFKA_POM = Path(__file__).with_name("kafka-pom.xml")
 START_TIMEOUT_S = 120
+_UNUSED_PORTS = iter(random.SystemRandom().sample(range(20_000, 32_000), 12_000))
 
 
 class MissingProgramError(Exception):
@@ -35,8 +38,11 @@ def find_program(*names: str, install: str) -> str:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    """A port below the range that the system lends to clients, which could take it while its server is down."""
+    for port in _UNUSED_PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise RuntimeError("No port is free.")
 
 
 def is_listening(port: int) -> bool:
