@@ -10,7 +10,6 @@ import redis
 
 from facetwatch.config import Settings
 from facetwatch.config.inputs import InputSettings
-from facetwatch.errors import FacetwatchError
 from facetwatch.posts.batch import POST_SCHEMA
 from facetwatch.posts.matching import matches
 from facetwatch.posts.records import read_records
@@ -35,8 +34,7 @@ BATCH_S = 0.5
 
 class Collector:
     def __init__(self, name: FeedName, settings: Settings) -> None:
-        if not settings.products:
-            raise FacetwatchError("No product is configured. Write a config with `facetwatch init --product NAME`.")
+        settings.require_products()
         self.health = Health("collector")
         self._settings = settings
         self._redis = connection.connect(settings.redis)
