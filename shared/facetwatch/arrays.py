@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -49,3 +50,14 @@ def distinct(values: Keys) -> Keys:
     """Like `np.unique`, which hashes and is several times slower on keys."""
     ordered = np.sort(values)
     return ordered[starts_run(ordered)]
+
+
+def places(ordered: Keys | Ints) -> Ints:
+    """Each value's place among its equals: 0, 1, 2..."""
+    first = np.flatnonzero(starts_run(ordered))
+    return np.arange(len(ordered)) - np.repeat(first, np.diff(first, append=len(ordered)))
+
+
+def hash_texts(texts: list[str]) -> Keys:
+    """Hashes that are the same in every process and every release."""
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))

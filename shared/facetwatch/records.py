@@ -81,6 +81,7 @@ class Incident(Struct, frozen=True, kw_only=True):
     resolved_at: datetime | None
     observed: int
     expected: float
+    usual_share: float = 0.0  # The share of posts that held the first term before it began. Frozen while it lasts.
     authors: int
     complaint_share: float
     facets: list[Indicator]

@@ -59,13 +59,16 @@ class Settings(BaseSettings):
             raise ValueError("two products have the same name")
         return self
 
+    def require_products(self) -> None:
+        if not self.products:
+            raise FacetwatchError("No product is configured. Write a config with `facetwatch init --product NAME`.")
+
     def product(self, name: str | None = None) -> Product:
         """The product of that name, or the only one."""
         found = [product for product in self.products if name is None or product.name.casefold() == name.casefold()]
         if len(found) == 1:
             return found[0]
-        if not self.products:
-            raise FacetwatchError("No product is configured. Write a config with `facetwatch init --product NAME`.")
+        self.require_products()
         raise FacetwatchError(f"Name one product with --product: {', '.join(p.name for p in self.products)}.")
 
 

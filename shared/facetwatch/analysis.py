@@ -1,0 +1,76 @@
+"""Questions about one product, answered alike by a live service's Redis and by a finished analysis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+
+from facetwatch.config import Product, Settings
+from facetwatch.counts.window import Count
+from facetwatch.documents import read_documents
+from facetwatch.engine.faceting import facet_model
+from facetwatch.facets import FacetIndex
+from facetwatch.keywords import Model, first_model
+from facetwatch.records import FacetModel, Incident, Keyword
+from facetwatch.store import Store
+from facetwatch.store.snapshot import load_snapshot
+from facetwatch.text import find_terms, tokenize
+
+SNAPSHOT = "analysis.msgpack"
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Every method takes `product`, which may be left out when there is only one."""
+
+    settings: Settings
+    store: Store
+
+    @classmethod
+    def open(cls, folder: Path | str) -> Self:
+        """What `analyze` left in this folder."""
+        store, settings = load_snapshot(Path(folder, SNAPSHOT))
+        return cls(Settings.model_validate(settings), store)
+
+    @classmethod
+    def live(cls, settings: Settings) -> Self:
+        """What the running services know."""
+        return cls(settings, Store.connect(settings.redis))
+
+    def keywords(self, product: str | None = None) -> list[Keyword]:
+        """Most mentioned first."""
+        return self.model(product).keywords
+
+    def incidents(self, product: str | None = None) -> list[Incident]:
+        """Oldest first."""
+        return self.store.findings(self.settings.product(product).name).incidents()
+
+    def count(
+        self,
+        term: str,
+        other: str | None = None,
+        *,
+        start: datetime | None = None,
+        end: datetime | None = None,
+        product: str | None = None,
+    ) -> Count:
+        """How many counted posts held the term, or both words."""
+        return self.store.window(self.settings.product(product).name).count(term, other, start, end)
+
+    def facets(self, term: str, product: str | None = None) -> FacetModel:
+        """The faceted model of any term, from the newest posts."""
+        chosen = self.settings.product(product)
+        posts = self.store.window(chosen.name).newest(self.settings.learning.sample_posts)
+        return facet_model(FacetIndex(posts, ignore=chosen.names), term, chosen, self.keywords(chosen.name))
+
+    def tag(self, texts: Sequence[str], product: str | None = None) -> pl.DataFrame:
+        """`feature_related`, `score`, `features` and `complaint` for each text. Nothing is counted."""
+        return self.model(product).tag(find_terms(tokenize(texts)))
+
+    def model(self, product: str | None = None) -> Model:
+        chosen: Product = self.settings.product(product)
+        learned = self.store.findings(chosen.name).model()
+        return learned or first_model(chosen, read_documents(chosen), self.settings.learning)

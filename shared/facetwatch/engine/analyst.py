@@ -1,0 +1,124 @@
+"""The analyst's round: learn, detect, explain, tidy. It keeps its place in Redis, so another can take over."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+from xxhash import xxh3_64_hexdigest
+
+from facetwatch.config import Product, Settings
+from facetwatch.counts.tally import Total
+from facetwatch.counts.window import Window
+from facetwatch.documents import read_documents
+from facetwatch.engine.faceting import facet_models, incident_facets
+from facetwatch.engine.schedule import Schedule
+from facetwatch.keywords import Learner, changes
+from facetwatch.minutes import MINUTE_MS, to_time
+from facetwatch.store import Store
+from facetwatch.store.compaction import compact, purge_deleted
+from facetwatch.store.lease import Lease
+from facetwatch.trends.detector import Detector
+from facetwatch.trends.relevance import matters
+
+MOST_INCIDENTS = 1000
+
+log = logging.getLogger(__name__)
+
+
+class Analyst:
+    """Every write raises ConflictError once the lease has gone to another."""
+
+    def __init__(self, settings: Settings, store: Store, lease: Lease, learner: Learner) -> None:
+        self._store = store
+        self._lease = lease
+        self._learner = learner
+        self.configure(settings)
+
+    def configure(self, settings: Settings) -> None:
+        self._documents = {product.name: read_documents(product) for product in settings.products}
+        self._settings = settings
+
+    def set_clock(self, clock_ms: int | None) -> int | None:
+        """The clock never goes back. Returns its minute."""
+        known = [ms for ms in (clock_ms, self._store.clock_ms()) if ms is not None]
+        if not known:
+            return None
+        with self._lease.fenced() as step:
+            self._store.save_clock(step, max(known))
+        return max(known) // MINUTE_MS
+
+    def is_due(self, product: Product, window: Window, schedule: Schedule, clock: int) -> bool:
+        """New pins, blocks or documents do not wait for the schedule."""
+        checkpoint = self._store.findings(product.name).checkpoint()
+        changed = checkpoint.learned_at is not None and checkpoint.learned_with != self._fingerprint(product)
+        return (changed and bool(window.terms.count(Total.COUNTED))) or schedule.due(checkpoint, window, clock)
+
+    def learn(self, product: Product, texts: pl.Series, clock: int, counted_posts: int, now_ms: int) -> None:
+        findings = self._store.findings(product.name)
+        previous = findings.model()
+        model = self._learner.learn(texts, product, self._documents[product.name], previous, np.random.default_rng(0))
+        checkpoint = replace(
+            findings.checkpoint(),
+            learned_at=clock,
+            learned_ms=now_ms,
+            learned_from_posts=len(texts),
+            counted_posts=counted_posts,
+            learned_with=self._fingerprint(product),
+        )
+        with self._lease.fenced() as step:
+            findings.save_model(step, model, changes(previous, model, to_time(clock)) if previous else [])
+            findings.save_checkpoint(step, checkpoint)
+        log.info(
+            "%s: model %s has %d keywords, from %d posts.", product.name, model.id, len(model.keywords), len(texts)
+        )
+
+    def relearn(self, product: Product, window: Window, clock: int, now_ms: int) -> None:
+        texts = window.newest(self._settings.learning.sample_posts)["text"]
+        if len(texts):
+            self.learn(product, texts, clock, int(window.terms.count(Total.COUNTED, 0, clock + 1)), now_ms)
+
+    def detect(self, product: Product, window: Window, clock: int) -> bool:
+        """Examine every minute that has ended since the last round. Returns whether an incident opened."""
+        findings = self._store.findings(product.name)
+        checkpoint, model, known = findings.checkpoint(), findings.model(), findings.incidents()
+        start = checkpoint.detected_until or 0
+        if start >= clock:
+            return False
+        judge = partial(matters, self._learner, product)
+        detector = Detector(
+            product, self._settings.incidents, window, model.keywords if model else [], judge, start, clock
+        )
+        current = [replace(each, facets=incident_facets(each, window, product)) for each in detector.run(known)]
+        opened = [incident for incident in current if incident.id not in {old.id for old in known}]
+        with self._lease.fenced() as step:
+            findings.save_incidents(step, current)
+            findings.forget(step, [old for old in known[:-MOST_INCIDENTS] if old.resolved_at])
+            findings.save_checkpoint(step, replace(checkpoint, detected_until=clock))
+        for incident in opened:
+            log.info(
+                "%s: incident %s opened on %r (%s).", product.name, incident.id, incident.feature, incident.severity
+            )
+        return bool(opened)
+
+    def build_facets(self, product: Product, window: Window, requested: Sequence[str] = ()) -> None:
+        findings = self._store.findings(product.name)
+        model = findings.model()
+        keywords, posts = model.keywords if model else [], self._settings.learning.sample_posts
+        models = facet_models(product, window, posts, keywords, findings.incidents(), requested)
+        with self._lease.fenced() as step:
+            findings.save_facets(step, models)
+
+    def compact(self, product: Product, clock: int) -> None:
+        compact(self._store.segments(product.name), clock, self._settings.retention_days)
+
+    def purge_deleted(self, product: Product) -> None:
+        purge_deleted(self._store.segments(product.name))
+        with self._lease.fenced() as step:
+            self._store.findings(product.name).purge_deleted(step)
+
+    def _fingerprint(self, product: Product) -> str:
+        given = product.model_dump_json(exclude={"specs", "about", "watch"}), self._documents[product.name]
+        return xxh3_64_hexdigest(repr((given, self._settings.learning.model_dump_json())).encode())

@@ -1,0 +1,97 @@
+"""Drive the tagger and the analyst from a file's posts, in event time, skipping the stretches with none."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from facetwatch.arrays import Ints, hash_texts
+from facetwatch.config import Settings
+from facetwatch.engine.analyst import Analyst
+from facetwatch.engine.schedule import Schedule
+from facetwatch.engine.tagger import Reach, Tagger, Work
+from facetwatch.keywords import Learner
+from facetwatch.minutes import DAY, HOUR, MINUTE_MS
+from facetwatch.posts.spool import Spool
+from facetwatch.store import Store
+from facetwatch.store.lease import Lease
+from facetwatch.trends.clock import SKEW_MS
+
+FIRST_MODEL_POSTS = 5000
+KEPT_POSTS = 200_000  # A replay is read as a whole, so it keeps at least this many, however long they span.
+STEP_MINUTES, FEWEST_STEP_POSTS, MOST_STEP_POSTS = 6 * HOUR, 1000, 40_000
+
+
+class Replay:
+    def __init__(self, posts: Spool, settings: Settings, store: Store, learner: Learner) -> None:
+        self._now_ms = time.time_ns() // 1_000_000
+        self._posts = posts
+        self._times: Ints = posts.times[: np.searchsorted(posts.times, self._now_ms + SKEW_MS, "right")]
+        kept = self._times[-KEPT_POSTS:]
+        days = math.ceil((kept[-1] - kept[0]) / (DAY * MINUTE_MS)) + 1 if len(kept) else 0
+        self._settings = settings.model_copy(update={"retention_days": max(settings.retention_days, days)})
+        self._store = store
+        self._tagger = Tagger(self._settings, store)
+        self._tagger.resume([0])
+        (lease := Lease(store.keys)).acquire()
+        self._analyst = Analyst(self._settings, store, lease, learner)
+        # Days pass in seconds here, so by default models are renewed far less often than a live service's.
+        chosen = "every_minutes" in settings.learning.model_fields_set
+        every_minutes = settings.learning.every_minutes if chosen else STEP_MINUTES
+        self._schedule = Schedule(every_minutes, new_share=0.5, new_posts=settings.learning.sample_posts // 4)
+        self._taken = 0
+
+    def run(self) -> Iterator[pl.DataFrame]:
+        """Yield the tagged posts, a step at a time."""
+        posts = self._posts.take(FIRST_MODEL_POSTS)
+        self._learn_first_models(posts)
+        while len(posts):
+            work = self._tag(posts)
+            self._tagger.commit(work, self._now_ms)
+            self._taken += len(posts)
+            yield work.tagged
+            self._analyse()
+            posts = self._posts.take(self._next_step())
+
+    def finish(self, requested: Sequence[str] = ()) -> None:
+        for product in self._settings.products:
+            self._analyst.purge_deleted(product)
+            self._analyst.build_facets(product, self._store.window(product.name), requested)
+
+    def _tag(self, posts: pl.DataFrame) -> Work:
+        arrivals = posts.with_columns(partition=0, arrived_ms=pl.lit(self._now_ms, pl.Int64))
+        return self._tagger.tag(arrivals, {0: Reach(self._taken + len(posts))})
+
+    def _learn_first_models(self, posts: pl.DataFrame) -> None:
+        """The one look ahead: a dry run shows which of the first posts count."""
+        counted = self._tag(posts).tagged.filter("counted")
+        for product in self._settings.products:
+            own = counted.filter(product=product.name)
+            if len(own):
+                texts = own["text"].gather(np.argsort(hash_texts(own["id"].to_list())))
+                self._analyst.learn(product, texts, self._clock_ms(len(posts)) // MINUTE_MS, len(own), self._now_ms)
+
+    def _analyse(self) -> None:
+        clock = self._analyst.set_clock(self._clock_ms(self._taken))
+        assert clock is not None
+        for product in self._settings.products:
+            window = self._store.window(product.name)
+            if len(self._times):
+                self._analyst.detect(product, window, clock)
+            if self._analyst.is_due(product, window, self._schedule, clock):
+                self._analyst.relearn(product, window, clock, self._now_ms)
+            self._analyst.compact(product, clock)
+
+    def _clock_ms(self, taken: int) -> int:
+        """The time of the next post. After the last, the end of its minute."""
+        if taken < len(self._times):
+            return int(self._times[taken])
+        return (int(self._times[-1] if len(self._times) else self._now_ms) // MINUTE_MS + 1) * MINUTE_MS
+
+    def _next_step(self) -> int:
+        if self._taken >= len(self._times):
+            return MOST_STEP_POSTS
+        until = np.searchsorted(self._times, self._times[self._taken] + STEP_MINUTES * MINUTE_MS)
+        return int(np.clip(until - self._taken, FEWEST_STEP_POSTS, MOST_STEP_POSTS))

@@ -1,0 +1,90 @@
+"""Find the minutes at which a term's share broke from its baseline. Each test looks only backwards."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from facetwatch.arrays import Ints, Keys, unpack
+from facetwatch.counts.tally import Tally, Total
+from facetwatch.minutes import DAY
+from facetwatch.trends.shares import BASELINE_MINUTES, Baseline, baseline_before
+
+WINDOWS_MINUTES = (360, 120, 30, 10, 3)
+WATCH_MINUTES = 360
+LEAST_LIFT = 3  # A change may be certain and still too small to be news.
+LEAST_BASELINE_POSTS = 200
+# About how many independent chances a minute of posts has to look like a burst. docs/incidents.md has the measurement.
+CHANCES_PER_MINUTE = 1000
+WATCH_SURPRISE = 1.3  # One chance in twenty: enough to pass over a watched word that this feed uses all the time.
+
+
+class Burst(NamedTuple):
+    end: int  # The minute after the window's last.
+    surprise: float
+    key: int
+    minutes: int
+    mentions: int
+    posts: int
+    watched: bool
+
+
+def alarm_surprise(chance_alarms_per_year: float) -> float:
+    """The surprise that a steady feed reaches by chance about this often."""
+    return float(np.log10(365 * DAY * CHANCES_PER_MINUTE / chance_alarms_per_year))
+
+
+def find_bursts(terms: Tally, start: int, end: int, least_surprise: float, least_mentions: int) -> list[Burst]:
+    """Test each term at each minute from `start` to `end` in which it was mentioned."""
+    key, until = _mentioned(terms, start, end)
+    so_far = terms.before(key, until)
+    week_ago = None
+    bursts: list[Burst] = []
+    for minutes in WINDOWS_MINUTES:
+        before = terms.before(key, until - minutes)
+        # Windows get shorter, so a term with too few mentions for this one is out of them all.
+        enough = np.flatnonzero(so_far - before >= least_mentions)
+        key, until, so_far, before = key[enough], until[enough], so_far[enough], before[enough]
+        week_ago = terms.before(key, until - BASELINE_MINUTES) if week_ago is None else week_ago[enough]
+        posts, earlier_posts = _counted(terms, until, minutes)
+        lifted = (so_far - before) * earlier_posts >= LEAST_LIFT * posts * (before - week_ago)
+        at = np.flatnonzero(lifted & (earlier_posts >= LEAST_BASELINE_POSTS))
+        bursts += _test(terms, key[at], until[at], minutes, least_surprise)
+    return bursts
+
+
+def find_watched(terms: Tally, start: int, end: int, keys: Sequence[int]) -> list[Burst]:
+    """Watched terms need no history and little surprise."""
+    bursts = []
+    for key in keys:
+        until = terms.minutes_of(key) + 1
+        until = until[(until > start) & (until <= end)]
+        bursts += _test(terms, np.full(len(until), key, np.uint64), until, WATCH_MINUTES, WATCH_SURPRISE, watched=True)
+    return bursts
+
+
+def _test(terms: Tally, key: Keys, until: Ints, minutes: int, least: float, watched: bool = False) -> list[Burst]:
+    mentions, posts = (terms.count(counted, until - minutes, until) for counted in (key, Total.COUNTED))
+    baseline = baseline_before(terms, key, until - minutes)
+    if watched:  # Until the feed shows otherwise, a watched term is taken to be rare.
+        baseline = Baseline(baseline.mentions, np.maximum(baseline.posts, (baseline.mentions == 0) * 1000 * posts))
+    surprise = baseline.surprise(mentions, posts)
+    lifted = watched | (mentions >= LEAST_LIFT * posts * baseline.share)
+    return [
+        Burst(int(until[i]), float(surprise[i]), int(key[i]), minutes, int(mentions[i]), int(posts[i]), watched)
+        for i in np.flatnonzero((surprise >= least) & lifted)
+    ]
+
+
+def _mentioned(terms: Tally, start: int, end: int) -> tuple[Keys, Ints]:
+    key, minute = unpack(terms.packed[(terms.minutes >= start) & (terms.minutes < end)])
+    first_term = np.searchsorted(key, np.uint64(len(Total)))
+    return key[first_term:], minute[first_term:] + 1
+
+
+def _counted(terms: Tally, until: Ints, minutes: int) -> tuple[Ints, Ints]:
+    """The posts in each window and in the week before it, looked up once for each distinct minute."""
+    ends = terms.minutes_of(Total.COUNTED) + 1
+    at = np.searchsorted(ends, until)
+    inside = terms.count(Total.COUNTED, ends - minutes, ends)
+    return inside[at], terms.count(Total.COUNTED, ends - BASELINE_MINUTES, ends - minutes)[at]
