@@ -3,15 +3,36 @@
 import logging
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
 
+from facetwatch.config.service import MetricsSettings
 from facetwatch.errors import OutageError
-from facetwatch_services.metrics import OUTAGES, Health
+from facetwatch_services.metrics import OUTAGES, Health, serve_metrics
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE_S = 0.25
 LONGEST_PAUSE_S = 5.0
+
+
+class Service(Protocol):
+    health: Health
+
+    def run(self, stop: threading.Event) -> None: ...
+
+
+def run_services(services: Sequence[Service], metrics: MetricsSettings, stop: threading.Event) -> None:
+    """Run each in a thread until `stop`. If one fails, the others finish their batch, and its error is raised."""
+    with serve_metrics(metrics, [service.health for service in services]), ThreadPoolExecutor(len(services)) as threads:
+        running = [threads.submit(service.run, stop) for service in services]
+        for each in running:
+            each.add_done_callback(lambda _: stop.set())
+        while not stop.wait(1):  # Only this thread handles signals, and one sent to another thread does not wake it.
+            pass
+    for each in running:
+        each.result()
 
 
 def stop_on_signals() -> threading.Event:

@@ -1,5 +1,6 @@
 """Counters keep time in whole minutes since 1970."""
 
+import time
 from datetime import UTC, datetime, timedelta
 
 MINUTE_MS = 60_000
@@ -10,9 +11,13 @@ LAST_MINUTE = (1 << 26) - 1  # In 2097.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def to_minute(time: datetime) -> int:
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def to_minute(at: datetime) -> int:
     """A time with no zone is UTC."""
-    return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(minutes=1)
+    return (at.replace(tzinfo=at.tzinfo or UTC) - _EPOCH) // timedelta(minutes=1)
 
 
 def to_time(minute: float) -> datetime:

@@ -1,7 +1,7 @@
 """`analyze`: files in, a folder of results out."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,43 +16,17 @@ from facetwatch.errors import FacetwatchError
 from facetwatch.facets import feature_map
 from facetwatch.keywords import Learner
 from facetwatch.keywords.encoder import load_encoder
-from facetwatch.posts.batch import Batch, Rejection
-from facetwatch.posts.files import read_file
+from facetwatch.posts.intake import Intake, OnProgress
 from facetwatch.posts.spool import Spool
 from facetwatch.report import write_report
 from facetwatch.store import Store
 from facetwatch.store.snapshot import save_snapshot
 
-# The stage, how much of it is done, and its size if that is known.
-OnProgress = Callable[[str, int, int | None], None]
-
-
-@dataclass
-class Intake:
-    """How the reading went."""
-
-    posts: int = 0
-    rejected: int = 0
-    first_rejection: Rejection | None = None
-
-    def add(self, batch: Batch) -> None:
-        self.posts += len(batch.posts) - int(batch.posts["deleted"].sum())
-        self.rejected += len(batch.rejected)
-        self.first_rejection = self.first_rejection or next(iter(batch.rejected), None)
-
-    def check(self) -> None:
-        if self.first_rejection and self.rejected > self.posts:
-            raise FacetwatchError(
-                f"Most of the input was rejected: {self.rejected:,} records, against {self.posts:,} posts. "
-                f"The first, at {self.first_rejection.where}: {self.first_rejection.reason}"
-            )
-        if not self.posts:
-            raise FacetwatchError("The input holds no posts.")
-
 
 @dataclass(frozen=True)
 class FileAnalysis(Analysis):
     intake: Intake
+    replay: Replay
 
 
 def analyze(
@@ -72,18 +46,15 @@ def analyze(
     settings = product if isinstance(product, Settings) else Settings(products=(product,))
     settings.require_products()
     paths = [Path(files)] if isinstance(files, Path | str) else list(map(Path, files))
-    analysis = FileAnalysis(settings, Store.in_memory(), Intake())
+    store, intake = Store.in_memory(), Intake()
     with _results_folder(Path(out)) as folder, Spool() as posts:
-        with (folder / "rejected.jsonl").open("wb") as rejected:
-            for batch in (batch for path in paths for batch in read_file(path, settings.input)):
-                posts.add(batch.posts)
-                rejected.writelines(line + b"\n" for line in rejected_lines(batch.rejected))
-                analysis.intake.add(batch)
-                on_progress("Reading", len(posts), None)
+        with (folder / "rejected.jsonl").open("wb") as lines:
+            for rejected in intake.read(paths, settings.input, posts, on_progress):
+                lines.writelines(line + b"\n" for line in rejected_lines(rejected))
 
-        learner = Learner(load_encoder(settings.learning.encoder_folder), settings.learning)
-        replay, done = Replay(posts, settings, analysis.store, learner), 0
         on_progress("Learning keywords", 0, None)
+        learner = Learner(load_encoder(settings.learning.encoder_folder), settings.learning)
+        replay, done = Replay(posts, settings, store, learner), 0
         with (folder / "tagged.jsonl").open("wb", buffering=0) as lines:
             for tagged in replay.run():
                 tagged_lines(tagged).to_frame().write_csv(lines, include_header=False, quote_style="never")
@@ -91,8 +62,8 @@ def analyze(
 
         on_progress("Building facets and the report", 0, None)
         replay.finish(facets)
-        _write_findings(analysis, folder)
-    analysis.intake.check()
+        _write_findings(analysis := FileAnalysis(settings, store, intake, replay), folder)
+    intake.check()
     return analysis
 
 

@@ -1,25 +1,19 @@
 """`facetwatch collect`: a live feed into Kafka."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from facetwatch.config import load_settings
+from facetwatch_services.cli.options import Config, settings_from
+from facetwatch_services.cli.terminal import start_logging
 from facetwatch_services.collector.feed import FeedName
 
 
-def collect(
-    feed: Annotated[FeedName, typer.Argument(help="Bluesky needs no key.")],
-    config: Annotated[Path, typer.Option(metavar="FILE", help="The config.")] = Path("facetwatch.toml"),
-) -> None:
+def collect(feed: Annotated[FeedName, typer.Argument(help="Bluesky needs no key.")], config: Config = None) -> None:
     """Send a live feed's posts about the configured products to Kafka."""
-    # Imported here, so that other commands and --help start quickly.
     from facetwatch_services.collector.service import Collector
-    from facetwatch_services.lifecycle import stop_on_signals
-    from facetwatch_services.metrics import serve_metrics
+    from facetwatch_services.lifecycle import run_services, stop_on_signals
 
-    settings = load_settings(config)
-    collector = Collector(feed, settings)
-    with serve_metrics(settings.metrics, [collector.health]):
-        collector.run(stop_on_signals())
+    start_logging(service=True)
+    settings = settings_from(config)
+    run_services([Collector(feed, settings)], settings.metrics, stop_on_signals())

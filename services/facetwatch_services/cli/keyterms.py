@@ -22,7 +22,6 @@ def keyterms(
     input_flags: InputFlags,
 ) -> None:
     """Print the key terms of each document in a file, best first."""
-    # Imported here, so that other commands and --help start quickly.
     from facetwatch.facets import key_terms
     from facetwatch.posts.files import read_documents
 

@@ -24,6 +24,8 @@ PRODUCT = Product(
     watch=("caught fire", "swollen", "swelling", "exploded", "burning smell"),
 )
 
+FIELDS = ("firmware", "region")
+
 USUAL_POSTS_PER_HOUR = 78
 FIRMWARES = {"3.1.2": 25, "3.1.4": 50, "3.2.0": 25}
 REGIONS = {"US": 38, "UK": 20, "India": 16, "Germany": 10, "Canada": 9, "Australia": 7}

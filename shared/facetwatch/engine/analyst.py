@@ -39,7 +39,7 @@ class Analyst:
 
     def configure(self, settings: Settings) -> None:
         self._documents = {product.name: read_documents(product) for product in settings.products}
-        self._settings = settings
+        self._settings, self._learner.settings = settings, settings.learning
 
     def set_clock(self, clock_ms: int | None) -> int | None:
         """The clock never goes back. Returns its minute."""
@@ -50,11 +50,19 @@ class Analyst:
             self._store.save_clock(step, max(known))
         return max(known) // MINUTE_MS
 
-    def is_due(self, product: Product, window: Window, schedule: Schedule, clock: int) -> bool:
-        """New pins, blocks or documents do not wait for the schedule."""
-        checkpoint = self._store.findings(product.name).checkpoint()
+    def learn_if_due(self, product: Product, window: Window, schedule: Schedule, clock: int, now_ms: int) -> bool:
+        """New pins, blocks or documents do not wait for the schedule. Returns whether it learned."""
+        findings = self._store.findings(product.name)
+        checkpoint = findings.checkpoint()
         changed = checkpoint.learned_at is not None and checkpoint.learned_with != self._fingerprint(product)
-        return (changed and bool(window.terms.count(Total.COUNTED))) or schedule.due(checkpoint, window, clock)
+        if changed or schedule.due(checkpoint, window, clock):
+            texts = window.newest(self._settings.learning.sample_posts)["text"]
+            if len(texts):
+                self.learn(product, texts, clock, int(window.terms.count(Total.COUNTED, 0, clock + 1)), now_ms)
+                return True
+        with self._lease.fenced() as step:
+            findings.save_checkpoint(step, replace(checkpoint, checked_ms=now_ms))
+        return False
 
     def learn(self, product: Product, texts: pl.Series, clock: int, counted_posts: int, now_ms: int) -> None:
         findings = self._store.findings(product.name)
@@ -74,11 +82,6 @@ class Analyst:
         log.info(
             "%s: model %s has %d keywords, from %d posts.", product.name, model.id, len(model.keywords), len(texts)
         )
-
-    def relearn(self, product: Product, window: Window, clock: int, now_ms: int) -> None:
-        texts = window.newest(self._settings.learning.sample_posts)["text"]
-        if len(texts):
-            self.learn(product, texts, clock, int(window.terms.count(Total.COUNTED, 0, clock + 1)), now_ms)
 
     def detect(self, product: Product, window: Window, clock: int) -> bool:
         """Examine every minute that has ended since the last round. Returns whether an incident opened."""

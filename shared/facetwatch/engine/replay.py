@@ -1,7 +1,6 @@
 """Drive the tagger and the analyst from a file's posts, in event time, skipping the stretches with none."""
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -13,7 +12,7 @@ from facetwatch.engine.analyst import Analyst
 from facetwatch.engine.schedule import Schedule
 from facetwatch.engine.tagger import Reach, Tagger, Work
 from facetwatch.keywords import Learner
-from facetwatch.minutes import DAY, HOUR, MINUTE_MS
+from facetwatch.minutes import DAY, HOUR, MINUTE_MS, now_ms
 from facetwatch.posts.spool import Spool
 from facetwatch.store import Store
 from facetwatch.store.lease import Lease
@@ -26,7 +25,7 @@ STEP_MINUTES, FEWEST_STEP_POSTS, MOST_STEP_POSTS = 6 * HOUR, 1000, 40_000
 
 class Replay:
     def __init__(self, posts: Spool, settings: Settings, store: Store, learner: Learner) -> None:
-        self._now_ms = time.time_ns() // 1_000_000
+        self._now_ms = now_ms()
         self._posts = posts
         self._times: Ints = posts.times[: np.searchsorted(posts.times, self._now_ms + SKEW_MS, "right")]
         kept = self._times[-KEPT_POSTS:]
@@ -48,17 +47,28 @@ class Replay:
         posts = self._posts.take(FIRST_MODEL_POSTS)
         self._learn_first_models(posts)
         while len(posts):
-            work = self._tag(posts)
-            self._tagger.commit(work, self._now_ms)
-            self._taken += len(posts)
-            yield work.tagged
-            self._analyse()
+            yield self._take(posts)
+            self._analyse(self._clock_ms(self._taken))
             posts = self._posts.take(self._next_step())
+
+    def carry_on(self, posts: pl.DataFrame) -> None:
+        """After the last step, take posts of the present as they come."""
+        before_ms, self._now_ms = self._now_ms, now_ms()
+        if len(posts):
+            self._take(posts)
+        if self._now_ms // MINUTE_MS > before_ms // MINUTE_MS:
+            self._analyse(self._now_ms)
+            self.finish()
 
     def finish(self, requested: Sequence[str] = ()) -> None:
         for product in self._settings.products:
             self._analyst.purge_deleted(product)
             self._analyst.build_facets(product, self._store.window(product.name), requested)
+
+    def _take(self, posts: pl.DataFrame) -> pl.DataFrame:
+        self._tagger.commit(work := self._tag(posts), self._now_ms)
+        self._taken += len(posts)
+        return work.tagged
 
     def _tag(self, posts: pl.DataFrame) -> Work:
         arrivals = posts.with_columns(partition=0, arrived_ms=pl.lit(self._now_ms, pl.Int64))
@@ -73,15 +83,14 @@ class Replay:
                 texts = own["text"].gather(np.argsort(hash_texts(own["id"].to_list())))
                 self._analyst.learn(product, texts, self._clock_ms(len(posts)) // MINUTE_MS, len(own), self._now_ms)
 
-    def _analyse(self) -> None:
-        clock = self._analyst.set_clock(self._clock_ms(self._taken))
+    def _analyse(self, clock_ms: int) -> None:
+        clock = self._analyst.set_clock(clock_ms)
         assert clock is not None
         for product in self._settings.products:
             window = self._store.window(product.name)
             if len(self._times):
                 self._analyst.detect(product, window, clock)
-            if self._analyst.is_due(product, window, self._schedule, clock):
-                self._analyst.relearn(product, window, clock, self._now_ms)
+            self._analyst.learn_if_due(product, window, self._schedule, clock, self._now_ms)
             self._analyst.compact(product, clock)
 
     def _clock_ms(self, taken: int) -> int:

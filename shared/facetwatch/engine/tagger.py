@@ -15,10 +15,11 @@ from facetwatch.counts.sample import SAMPLE_SCHEMA
 from facetwatch.counts.segment import Segment
 from facetwatch.counts.tally import Total
 from facetwatch.documents import read_documents
-from facetwatch.keywords import Model, first_model
+from facetwatch.keywords import first_model
 from facetwatch.minutes import LAST_MINUTE, MINUTE_MS
 from facetwatch.posts.matching import about
 from facetwatch.store import Store
+from facetwatch.store.keyspace import ConflictError
 from facetwatch.store.partitions import Partition, Progress
 from facetwatch.text import Tokens, find_terms, mentions, tokenize
 from facetwatch.trends.clock import place_in_time
@@ -61,13 +62,19 @@ class Tagger:
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
-        self._first_models = {p.name: first_model(p, read_documents(p), settings.learning) for p in settings.products}
+        self._models = {p.name: first_model(p, read_documents(p), settings.learning) for p in settings.products}
         self._products = settings.products
 
     def resume(self, numbers: list[int]) -> dict[int, Progress]:
         """Take over these partitions, and no others, where Redis says that they were left."""
         self._partitions = {number: self._store.partitions.load(number) for number in numbers}
         return {number: partition.progress for number, partition in self._partitions.items()}
+
+    def check_partitions(self) -> None:
+        """Raise ConflictError if Redis no longer holds what we last wrote."""
+        stored = self._store.partitions.progress()
+        if any(stored.get(number, Progress()) != held.progress for number, held in self._partitions.items()):
+            raise ConflictError("A partition's progress changed in Redis; resuming from what it holds.")
 
     def tag(self, records: pl.DataFrame, reach: Mapping[int, Reach]) -> Work:
         """`records` is a batch of posts with `partition` and `arrived_ms` columns, each partition's in order."""
@@ -128,7 +135,8 @@ class Tagger:
         ), partitions
 
     def _tag(self, product: Product, posts: pl.DataFrame, tokens: Tokens) -> tuple[pl.DataFrame, Segment]:
-        model: Model = self._store.findings(product.name).model() or self._first_models[product.name]
+        # If Redis loses the model, the last one serves until the analyst has put it back.
+        model = self._models[product.name] = self._store.findings(product.name).model() or self._models[product.name]
         terms = find_terms(tokens)
         posts = posts.hstack(model.tag(terms)).with_columns(product=pl.lit(product.name), model=pl.lit(model.id))
         minute, counted = posts["minute"].to_numpy(), posts["counted"].to_numpy()

@@ -8,9 +8,11 @@ from uuid import uuid4
 from facetwatch.counts.segment import Segment
 from facetwatch.minutes import DAY, HOUR, LAST_MINUTE, hour_start
 from facetwatch.store.keyspace import ConflictError
-from facetwatch.store.segments import Label, Segments
+from facetwatch.store.segments import Label, Segments, Tier
 
 MOST_OPEN_SEGMENTS = 32
+BACKLOG_SEGMENTS = 256
+MERGED_AT_ONCE = 16
 
 
 def compact(segments: Segments, clock: int, retention_days: int) -> None:
@@ -21,16 +23,27 @@ def compact(segments: Segments, clock: int, retention_days: int) -> None:
         rest = Segment.sum([part.between(horizon, LAST_MINUTE) for part in parts]).bounded()
         return [Segment.sum([part.between(oldest, horizon) for part in parts]).close(), rest]
 
-    def open_labels() -> list[Label]:
-        return [label for label in segments.labels() if label.tier == "open"]
-
     with suppress(ConflictError):
-        expiring = [label for label in segments.labels() if label.tier == "closed" and label.first_minute < oldest]
+        expiring = [label for label in segments.labels("closed") if label.first_minute < oldest]
         _rewrite(segments, expiring, lambda parts: [part.between(oldest, LAST_MINUTE) for part in parts])
-        _rewrite(segments, [label for label in open_labels() if label.first_minute < horizon], close)
-        while len(labels := open_labels()) > MOST_OPEN_SEGMENTS:
-            smallest = sorted(labels, key=lambda label: label.entries)[: max(MOST_OPEN_SEGMENTS, len(labels)) // 2]
-            _rewrite(segments, smallest, lambda parts: [Segment.sum(parts).bounded()])
+        _rewrite(segments, [label for label in segments.labels("open") if label.first_minute < horizon], close)
+        _merge_smallest(segments, "open", MOST_OPEN_SEGMENTS)
+        # There is one for each hour, and one more for each round in which late posts came.
+        _merge_smallest(segments, "closed", min(retention_days, 30) * DAY // HOUR + MOST_OPEN_SEGMENTS)
+
+
+def merge_backlog(segments: Segments) -> None:
+    """For taggers, while no analyst compacts. It needs no clock, since it closes and drops nothing."""
+    if len(segments.labels("open")) > BACKLOG_SEGMENTS:
+        with suppress(ConflictError):
+            _merge_smallest(segments, "open", BACKLOG_SEGMENTS // 2)
+
+
+def _merge_smallest(segments: Segments, tier: Tier, most: int) -> None:
+    bound = Segment.close if tier == "closed" else Segment.bounded
+    if (excess := len(labels := segments.labels(tier)) - most) > 0:
+        smallest = sorted(labels, key=lambda label: label.entries)[: excess + MERGED_AT_ONCE]
+        _rewrite(segments, smallest, lambda parts: [bound(Segment.sum(parts))])
 
 
 def purge_deleted(segments: Segments) -> None:

@@ -37,13 +37,16 @@ class Keyspace:
                 "Upgrade Facetwatch, or choose another redis.key_prefix."
             )
 
+    def check_writable(self) -> None:
+        self.read(lambda redis: redis.set(self.key("format"), FORMAT))
+
     @contextmanager
     def atomically(self, expected: dict[str, bytes | None]) -> Iterator[Pipeline]:
         """Apply the queued commands all together, and only if these keys hold the expected values."""
         with redis_errors(), self.redis.pipeline() as step:
             try:
                 if expected:
-                    step.watch(*expected)
+                    step.watch(*expected)  # type: ignore[no-untyped-call]
                     if step.mget(list(expected)) != list(expected.values()):
                         raise WatchError
                 step.multi()

@@ -19,6 +19,7 @@ from facetwatch.store.keyspace import ConflictError, Keyspace
 from facetwatch.store.tombstones import Tombstones
 
 Part = Literal["terms", "pairs", "sample"]
+Tier = Literal["open", "closed"]
 T = TypeVar("T")
 
 
@@ -63,11 +64,9 @@ class Segments:
     def samples(self) -> dict[Label, pl.DataFrame]:
         return self._current("sample", sample.from_bytes)
 
-    def labels(self) -> list[Label]:
-        return sorted(map(Label.parse, self.keys.read(lambda redis: redis.hkeys(self.key("terms")))))
-
-    def count(self) -> int:
-        return int(self.keys.read(lambda redis: redis.hlen(self.key("terms"))))
+    def labels(self, tier: Tier | None = None) -> list[Label]:
+        labels = map(Label.parse, self.keys.read(lambda redis: redis.hkeys(self.key("terms"))))
+        return sorted(label for label in labels if tier in (None, label.tier))
 
     def fetch(self, labels: Sequence[Label]) -> list[Segment]:
         terms, pairs, samples = (self._fetch(part, labels) for part in get_args(Part))

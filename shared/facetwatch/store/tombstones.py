@@ -24,10 +24,14 @@ class Tombstones:
             step.ltrim(self._key, -MOST_TOMBSTONES, -1)
             step.set(self._version_key, uuid4().bytes)
 
+    def version(self) -> bytes | None:
+        """Changes with every delete."""
+        version: bytes | None = self._keys.read(lambda redis: redis.get(self._version_key))
+        return version
+
     def ranks(self) -> pl.Series:
         """The hashes of the deleted ids."""
-        version = self._keys.read(lambda redis: redis.get(self._version_key))
-        if version != self._read[0]:
+        if (version := self.version()) != self._read[0]:
             packed = b"".join(self._keys.read(lambda redis: redis.lrange(self._key, 0, -1)))
             self._read = version, pl.Series(np.frombuffer(packed, "<u8"))
         return self._read[1]

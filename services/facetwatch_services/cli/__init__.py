@@ -1,0 +1,33 @@
+"""The command line: one file to a command. Each imports what it needs when it runs, so that --help is quick."""
+
+import os
+import sys
+
+import typer
+
+from facetwatch.errors import FacetwatchError
+from facetwatch_services.cli import analyze, collect, counts, demo, facets, keyterms, publish, run, terminal
+
+app = typer.Typer(
+    help="Learn a product's features from posts about it, and raise one explained alert when talk about one breaks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+for panel, commands in {
+    "Files": [demo.demo, analyze.analyze, keyterms.keyterms],
+    "The service": [run.run, publish.publish, collect.collect],
+    "Questions": [counts.counts, facets.facets],
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle threads spin.
+    terminal.start_logging()
+    try:
+        app(prog_name="facetwatch")
+    except FacetwatchError as error:
+        sys.exit(f"Error: {terminal.printable(str(error), lines=True)}")

@@ -1,0 +1,26 @@
+"""`facetwatch publish`: files into Kafka."""
+
+import logging
+
+from facetwatch_services.cli.input_options import InputFlags, with_input_options
+from facetwatch_services.cli.options import Config, Files, settings_from
+from facetwatch_services.cli.terminal import progress
+
+log = logging.getLogger(__name__)
+
+
+@with_input_options
+def publish(files: Files, config: Config = None, *, input_flags: InputFlags) -> None:
+    """Send the posts in some files to Kafka, oldest first."""
+    from facetwatch_services.publishing import publish_files
+
+    settings = settings_from(config)
+    with progress() as on_progress:
+        intake = publish_files(files, input_flags.over(settings.input), settings.kafka, on_progress)
+    print(f"Published {intake.posts:,} posts to {settings.kafka.topic('posts')}.")
+    if first := intake.first_rejection:
+        log.warning(
+            "%s records could not be read, and went to %s. The first, at %s: %s",
+            *(f"{intake.rejected:,}", settings.kafka.topic("rejected"), first.where, first.reason),
+        )
+    intake.check()

@@ -1,0 +1,5 @@
+"""The tagger as a Kafka consumer. `service.py` has the commit order, and `starts.py` says where reading resumes."""
+
+from facetwatch_services.tagger.service import TaggerService
+
+__all__ = ["TaggerService"]
