@@ -15,10 +15,11 @@ from facetwatch_services.web import serve
 
 
 class PageService:
-    def __init__(self, analysis_of: Callable[[], Analysis], settings: WebSettings) -> None:
+    def __init__(self, analysis_of: Callable[[], Analysis], settings: WebSettings, *, live: bool = True) -> None:
         self.health = Health("web")
         self._analysis_of = analysis_of
         self._settings = settings
+        self._live = live
 
     @classmethod
     def live(cls, config: LiveConfig) -> Self:
@@ -28,7 +29,7 @@ class PageService:
     @classmethod
     def finished(cls, folder: Path, settings: WebSettings) -> Self:
         analysis = Analysis.open(folder)
-        return cls(lambda: analysis, settings)
+        return cls(lambda: analysis, settings, live=False)
 
     def run(self, stop: threading.Event) -> None:
-        serve(self._analysis_of, self._settings, stop, self.health)
+        serve(self._analysis_of, self._settings, stop, self.health, live=self._live)

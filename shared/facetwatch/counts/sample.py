@@ -1,4 +1,4 @@
-"""The sample of counted posts. Those whose ids hash lowest are kept, so samples merge to the same thing in any order."""
+"""The sample of counted posts. Those whose ids hash lowest are kept, so samples merge alike in any order."""
 
 import io
 from collections.abc import Sequence

@@ -45,9 +45,10 @@ class Window:
             return None
         return int(minutes[0]), int(minutes[-1]) + (HOUR if minutes[-1] < self.closed_until else 1)
 
-    def newest(self, posts: int) -> pl.DataFrame:
+    def newest(self, posts: int, until: int = LAST_MINUTE) -> pl.DataFrame:
         """An even sample of the newest hours, lowest rank first."""
-        return self.sample.filter("uniform").top_k(posts, by=["minute", "rank"]).sort("rank")
+        even = self.sample.filter("uniform", pl.col("minute") < until)
+        return even if len(even) <= posts else even.top_k(posts, by=["minute", "rank"]).sort("rank")
 
     def count(
         self, term: str, other: str | None = None, start: datetime | None = None, end: datetime | None = None

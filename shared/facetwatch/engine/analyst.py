@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 import polars as pl
@@ -20,8 +19,8 @@ from facetwatch.minutes import MINUTE_MS, to_time
 from facetwatch.store import Store
 from facetwatch.store.compaction import compact, purge_deleted
 from facetwatch.store.lease import Lease
-from facetwatch.trends.detector import Detector
-from facetwatch.trends.relevance import matters
+from facetwatch.trends.detector import detect
+from facetwatch.trends.relevance import Relevance
 
 MOST_INCIDENTS = 1000
 
@@ -39,6 +38,7 @@ class Analyst:
 
     def configure(self, settings: Settings) -> None:
         self._documents = {product.name: read_documents(product) for product in settings.products}
+        self._relevance = {product.name: Relevance(self._learner, product) for product in settings.products}
         self._settings, self._learner.settings = settings, settings.learning
 
     def set_clock(self, clock_ms: int | None) -> int | None:
@@ -56,7 +56,7 @@ class Analyst:
         checkpoint = findings.checkpoint()
         changed = checkpoint.learned_at is not None and checkpoint.learned_with != self._fingerprint(product)
         if changed or schedule.due(checkpoint, window, clock):
-            texts = window.newest(self._settings.learning.sample_posts)["text"]
+            texts = window.newest(self._settings.learning.sample_posts, until=clock + 1)["text"]
             if len(texts):
                 self.learn(product, texts, clock, int(window.terms.count(Total.COUNTED, 0, clock + 1)), now_ms)
                 return True
@@ -90,11 +90,9 @@ class Analyst:
         start = checkpoint.detected_until or 0
         if start >= clock:
             return False
-        judge = partial(matters, self._learner, product)
-        detector = Detector(
-            product, self._settings.incidents, window, model.keywords if model else [], judge, start, clock
-        )
-        current = [replace(each, facets=incident_facets(each, window, product)) for each in detector.run(known)]
+        keywords, matters = model.keywords if model else [], self._relevance[product.name].matters
+        current = detect(product, self._settings.incidents, window, keywords, matters, known, start, clock)
+        current = [replace(each, facets=incident_facets(each, window, product)) for each in current]
         opened = [incident for incident in current if incident.id not in {old.id for old in known}]
         with self._lease.fenced() as step:
             findings.save_incidents(step, current)

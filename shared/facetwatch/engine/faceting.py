@@ -7,12 +7,13 @@ import polars as pl
 from facetwatch.config import Product
 from facetwatch.counts.window import Window
 from facetwatch.facets import FacetIndex
-from facetwatch.minutes import to_minute
+from facetwatch.minutes import DAY, to_minute
 from facetwatch.records import FacetModel, Incident, Indicator, Keyword
 from facetwatch.text import mentions, term_key, tokenize
 
 TOP_FEATURES, TRENDING_FEATURES = 20, 10
 INCIDENT_POSTS, INCIDENT_FACETS = 2000, 5
+SEARCHED_POSTS = 50_000
 
 
 def facet_models(
@@ -27,9 +28,9 @@ def facet_models(
     index = FacetIndex(window.newest(sample_posts), ignore=product.names)
     models = {term: facet_model(index, term, product, keywords) for term in requested}
     for incident in reversed(incidents[-TRENDING_FEATURES:]):
-        if incident.feature not in models and len(posts := _posts_during(incident, window)):
-            own = FacetIndex(posts, ignore=product.names)
-            models[incident.feature] = facet_model(own, incident.feature, product, keywords)
+        if incident.feature not in models and len(own := _own_posts(incident, window)):
+            during = FacetIndex(pl.concat([own, _usual_posts(incident, window)]), ignore=product.names)
+            models[incident.feature] = facet_model(during, incident.feature, product, keywords)
     top = [keyword.term for keyword in keywords[:TOP_FEATURES] if keyword.term not in models]
     return [*models.values(), *(facet_model(index, term, product, keywords) for term in top)]
 
@@ -47,24 +48,18 @@ def find_keyword(term: str, keywords: Sequence[Keyword]) -> Keyword | None:
 
 
 def incident_facets(incident: Incident, window: Window, product: Product) -> list[Indicator]:
-    index = FacetIndex(_posts_during(incident, window), ignore=product.names)
-    return index.indicators(incident.terms[0])[:INCIDENT_FACETS]
+    index = FacetIndex(_own_posts(incident, window), ignore=product.names)
+    return index.indicators(incident.terms[0], background=_usual_posts(incident, window))[:INCIDENT_FACETS]
 
 
-def _posts_during(incident: Incident, window: Window) -> pl.DataFrame:
-    """The incident's posts, and as background some others of their time."""
+def _own_posts(incident: Incident, window: Window) -> pl.DataFrame:
     start, end = to_minute(incident.started_at), to_minute(incident.updated_at)
-    during = window.sample.filter(pl.col("minute").is_between(start, end, closed="left"))
-    own = mentions(tokenize(during["text"]), incident.terms[:1])
-    before = window.sample.filter(pl.col("minute") < start).head(INCIDENT_POSTS)
-    others = pl.concat(
-        [
-            during.filter(~own).head(INCIDENT_POSTS),
-            before.filter(~mentions(tokenize(before["text"]), [incident.terms[0], incident.feature])),
-        ]
-    )
-    return (
-        pl.concat([during.filter(own).head(INCIDENT_POSTS), others.head(INCIDENT_POSTS)])
-        if own.any()
-        else during.clear()
-    )
+    during = window.sample.filter(pl.col("minute").is_between(start, end, "left")).head(SEARCHED_POSTS)
+    return during.filter(mentions(tokenize(during["text"]), incident.terms[:1])).head(INCIDENT_POSTS)
+
+
+def _usual_posts(incident: Incident, window: Window) -> pl.DataFrame:
+    """Posts of the week up to the incident's end that are about other things."""
+    start, end = to_minute(incident.started_at) - 7 * DAY, to_minute(incident.updated_at)
+    usual = window.sample.filter(pl.col("minute").is_between(start, end, "left")).head(INCIDENT_POSTS)
+    return usual.filter(~mentions(tokenize(usual["text"]), [incident.terms[0], incident.feature]))

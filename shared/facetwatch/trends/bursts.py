@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from facetwatch.arrays import Ints, Keys, unpack
+from facetwatch.config.incidents import IncidentSettings
 from facetwatch.counts.tally import Tally, Total
 from facetwatch.minutes import DAY
-from facetwatch.trends.shares import BASELINE_MINUTES, Baseline, baseline_before
+from facetwatch.trends.shares import BASELINE_MINUTES, baseline_before
 
-WINDOWS_MINUTES = (360, 120, 30, 10, 3)
+WINDOWS_MINUTES = (1440, 360, 120, 30, 10, 3)
 WATCH_MINUTES = 360
 LEAST_LIFT = 3  # A change may be certain and still too small to be news.
-LEAST_BASELINE_POSTS = 200
+LEAST_BASELINE_POSTS = 100
 # About how many independent chances a minute of posts has to look like a burst. docs/incidents.md has the measurement.
 CHANCES_PER_MINUTE = 1000
 WATCH_SURPRISE = 1.3  # One chance in twenty: enough to pass over a watched word that this feed uses all the time.
@@ -28,10 +29,14 @@ class Burst(NamedTuple):
     posts: int
     watched: bool
 
+    @property
+    def start(self) -> int:
+        return self.end - self.minutes
 
-def alarm_surprise(chance_alarms_per_year: float) -> float:
-    """The surprise that a steady feed reaches by chance about this often."""
-    return float(np.log10(365 * DAY * CHANCES_PER_MINUTE / chance_alarms_per_year))
+
+def alarm_surprise(settings: IncidentSettings) -> float:
+    """The surprise that a steady feed reaches by chance as often as the settings allow."""
+    return float(np.log10(365 * DAY * CHANCES_PER_MINUTE / settings.chance_alarms_per_year))
 
 
 def find_bursts(terms: Tally, start: int, end: int, least_surprise: float, least_mentions: int) -> list[Burst]:
@@ -66,9 +71,7 @@ def find_watched(terms: Tally, start: int, end: int, keys: Sequence[int]) -> lis
 def _test(terms: Tally, key: Keys, until: Ints, minutes: int, least: float, watched: bool = False) -> list[Burst]:
     mentions, posts = (terms.count(counted, until - minutes, until) for counted in (key, Total.COUNTED))
     baseline = baseline_before(terms, key, until - minutes)
-    if watched:  # Until the feed shows otherwise, a watched term is taken to be rare.
-        baseline = Baseline(baseline.mentions, np.maximum(baseline.posts, (baseline.mentions == 0) * 1000 * posts))
-    surprise = baseline.surprise(mentions, posts)
+    surprise = (baseline.presumed_rare(posts) if watched else baseline).surprise(mentions, posts)
     lifted = watched | (mentions >= LEAST_LIFT * posts * baseline.share)
     return [
         Burst(int(until[i]), float(surprise[i]), int(key[i]), minutes, int(mentions[i]), int(posts[i]), watched)

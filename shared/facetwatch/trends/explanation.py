@@ -1,55 +1,57 @@
-"""What an incident's posts say: who complains, three examples, and which of the user's fields stand out."""
+"""An incident's figures: how far it is above the usual, who says so, and how severe that makes it."""
 
-from collections import Counter
-
-import msgspec
-import numpy as np
 import polars as pl
+from msgspec.structs import replace
 
-from facetwatch.records import Example, FieldLift
-from facetwatch.trends.shares import Baseline
+from facetwatch.config import Product
+from facetwatch.counts.tally import Total
+from facetwatch.counts.window import Window
+from facetwatch.minutes import to_minute, to_time
+from facetwatch.records import Incident, Severity
+from facetwatch.text import term_key
+from facetwatch.trends.evidence import Evidence
+from facetwatch.trends.topic import companions
+from facetwatch.trends.witnesses import examples, over_represented
 
-EXAMPLES = 3
-_CANDIDATES = 200
-_READABLE_LENGTH = 120
-_MOST_LIFTS, _LEAST_FIELD_LIFT, _FIELD_SURPRISE = 5, 1.5, 3
-
-
-def examples(posts: pl.DataFrame) -> list[Example]:
-    """Typical posts that differ from each other, complaints and posts with links first."""
-    posts = posts.unique("fingerprint", keep="first", maintain_order=True).head(_CANDIDATES)
-    words = [set(text.lower().split()) for text in posts["text"]]
-    usage = Counter(word for post in words for word in post)
-    typical = np.array([sum(usage[word] > 1 for word in post) / (len(post) + 1) for post in words])
-    length = np.log((posts["text"].str.len_chars().to_numpy() + 1) / _READABLE_LENGTH)
-    merit = posts["complaint"].to_numpy() + posts["link"].is_not_null().to_numpy() + typical - 0.4 * abs(length)
-    chosen: list[int] = []
-    for _ in range(min(EXAMPLES, len(posts))):
-        chosen.append(best := int(merit.argmax()))
-        merit -= [len(post & words[best]) / (len(post | words[best]) or 1) for post in words]
-        merit[best] = -np.inf
-    return [Example(**post) for post in posts[chosen].select("id", "text", "created_at", "link").iter_rows(named=True)]
+PAGING_COMPLAINTS = 0.5
+CRITICAL_AUTHORS, CRITICAL_LIFT = 25, 5
+_SEVERITIES: tuple[Severity, ...] = ("info", "warning", "critical")
 
 
-def over_represented(posts: pl.DataFrame, others: pl.DataFrame) -> list[FieldLift]:
-    """Values that are far commoner among these posts than among the others that have the field."""
-    (values, fields), (usual_values, usual_fields) = _count_fields(posts), _count_fields(others)
-    lifts = []
-    for (field, value), count in values.items():
-        baseline = Baseline(np.array(float(usual_values[field, value])), np.array(float(usual_fields[field])))
-        share, surprise = count / fields[field], float(baseline.surprise(count, fields[field]))
-        if surprise >= _FIELD_SURPRISE and share >= _LEAST_FIELD_LIFT * baseline.share:
-            usual = round(usual_values[field, value] / usual_fields[field], 3)
-            lifts.append((surprise, FieldLift(field=field, value=value, share=round(share, 3), usual_share=usual)))
-    return [lift for _, lift in sorted(lifts, key=lambda pair: (-pair[0], pair[1].value))[:_MOST_LIFTS]]
+def brought_up_to(
+    minute: int, incident: Incident, window: Window, evidence: Evidence, product: Product, *, resolved: bool
+) -> Incident:
+    """The counts are added to, since the minutes in which it began will be merged into hours."""
+    start, since, lead = to_minute(incident.started_at), to_minute(incident.updated_at), term_key(incident.terms[0])[0]
+    observed, posts = window.terms.count([lead, Total.COUNTED], since, minute).tolist()
+    incident = replace(
+        incident,
+        updated_at=to_time(minute),
+        resolved_at=to_time(minute) if resolved else None,
+        observed=incident.observed + observed,
+        expected=round(incident.expected + incident.usual_share * posts, 6),
+    )
+    rows = evidence.one_each(evidence.holding([lead], start, minute))
+    if not len(rows):  # Deleted at their source.
+        return incident
+    own = evidence.posts[rows]
+    others = window.sample.select("rank", "fields", "minute").filter(pl.col("minute") < minute)
+    names = [term.name for term in companions(window.terms, evidence, rows, start, product.names)]
+    incident = replace(
+        incident,
+        terms=list(dict.fromkeys([incident.terms[0], *names])),
+        authors=max(incident.authors, len(rows)),
+        complaint_share=round(float(own["complaint"].to_numpy().mean()), 3),
+        examples=examples(own),
+        over_represented=over_represented(own, others.join(own, on="rank", how="anti")),
+    )
+    return replace(incident, severity=max(incident.severity, _severity(incident), key=_SEVERITIES.index))
 
 
-def _count_fields(posts: pl.DataFrame) -> tuple[Counter[tuple[str, str]], Counter[str]]:
-    values: Counter[tuple[str, str]] = Counter()
-    fields: Counter[str] = Counter()
-    for encoded, count in posts["fields"].drop_nulls().value_counts().iter_rows():
-        for field, value in msgspec.json.decode(encoded).items():
-            if value:
-                values[field, value] += count
-                fields[field] += count
-    return values, fields
+def _severity(incident: Incident) -> Severity:
+    if incident.kind == "watch":
+        return "critical" if incident.complaint_share else "warning"
+    if incident.complaint_share < PAGING_COMPLAINTS:
+        return "info"
+    wide = incident.authors >= CRITICAL_AUTHORS and incident.observed >= CRITICAL_LIFT * incident.expected
+    return "critical" if wide else "warning"

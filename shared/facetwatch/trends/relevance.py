@@ -1,6 +1,8 @@
 """Whether a burst is about a feature or a fault. "Crashes" is; a meme, a giveaway or the share price is not."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from statistics import fmean
 
 import polars as pl
 
@@ -9,11 +11,22 @@ from facetwatch.keywords import Learner
 from facetwatch.trends.topic import Companion
 
 JUDGED_POSTS = 20
+# The share of posts that must read as feature talk: for any burst, for one that names a feature, and for complaints.
+ANY_TALK, NAMED_TALK, COMPLAINT_TALK = 0.6, 0.35, 0.25
 
 
-def matters(learner: Learner, product: Product, terms: Sequence[Companion], posts: pl.DataFrame) -> bool:
-    words = [word for term in terms if term.share >= 0.5 for word in {term.name, *term.name.split()}]
-    feature, fault = learner.judge_terms(sorted(words), product)
-    about_features = learner.judge_posts(posts["text"].head(JUDGED_POSTS), product).mean()
-    complaints = posts["complaint"].to_numpy().mean()
-    return bool((fault.max() >= 0.5 and complaints >= 0.5) or about_features >= (0.35 if feature.max() >= 0.5 else 0.6))
+class Relevance:
+    def __init__(self, learner: Learner, product: Product) -> None:
+        self._learner = learner
+        self._product = product
+        # A burst that does not matter is asked about again in each minute that it lasts.
+        self._judge_post = lru_cache(2000)(lambda text: float(learner.judge_posts([text], product)[0]))
+
+    def matters(self, terms: Sequence[Companion], posts: pl.DataFrame) -> bool:
+        words = {word for term in terms if term.share >= 0.5 for word in (term.name, *term.name.split())}
+        names_feature, names_fault = (odds.max() >= 0.5 for odds in self._learner.judge_terms([*words], self._product))
+        complaining = posts["complaint"].to_numpy().mean() >= 0.5
+        if complaining and names_fault:
+            return True
+        talk = fmean(map(self._judge_post, posts["text"].gather_every(len(posts) // JUDGED_POSTS + 1)))
+        return talk >= (COMPLAINT_TALK if complaining else NAMED_TALK if names_feature else ANY_TALK)

@@ -28,6 +28,10 @@ class Baseline:
     def share(self) -> Floats:
         return (self.mentions + UNSEEN_MENTIONS) / (self.posts + 1)
 
+    def presumed_rare(self, posts: ArrayLike) -> "Baseline":
+        """For a term not yet seen: as if it had been missing from a thousand times so many posts."""
+        return Baseline(self.mentions, np.maximum(self.posts, (self.mentions == 0) * 1000.0 * np.asarray(posts)))
+
     def surprise(self, mentions: ArrayLike, posts: ArrayLike) -> Floats:
         """-log10 of the beta-binomial chance of so many mentions or more among so many posts; 0 at the usual level.
 
