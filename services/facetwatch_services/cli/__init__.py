@@ -2,11 +2,26 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
 from facetwatch.errors import FacetwatchError
-from facetwatch_services.cli import analyze, collect, counts, demo, facets, keyterms, publish, run, terminal
+from facetwatch_services.cli import (
+    analyze,
+    collect,
+    counts,
+    demo,
+    doctor,
+    evaluate,
+    facets,
+    init,
+    keyterms,
+    publish,
+    review,
+    run,
+    terminal,
+)
 
 app = typer.Typer(
     help="Learn a product's features from posts about it, and raise one explained alert when talk about one breaks.",
@@ -15,11 +30,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for panel, commands in {
+PANELS: dict[str, list[Callable[..., None]]] = {
     "Files": [demo.demo, analyze.analyze, keyterms.keyterms],
-    "The service": [run.run, publish.publish, collect.collect],
+    "The service": [init.init, doctor.doctor, run.run, publish.publish, collect.collect],
     "Questions": [counts.counts, facets.facets],
-}.items():
+    "Better tags": [review.review, evaluate.evaluate],
+}
+for panel, commands in PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 

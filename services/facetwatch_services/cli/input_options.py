@@ -5,10 +5,7 @@ def publish(files: list[Path], *, input_flags: InputFlags) -> None:
     read_file(files[0], input_flags.over(settings.input))
 """
 
-import inspect
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import wraps
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +13,7 @@ from pydantic import ValidationError
 
 from facetwatch.config.inputs import DateOrder, InputSettings
 from facetwatch.errors import FacetwatchError
+from facetwatch_services.cli.flags import with_flag_groups
 
 
 def _option(flag: str, metavar: str | None, meaning: str) -> Any:
@@ -56,21 +54,4 @@ class InputFlags:
             raise FacetwatchError(f"Wrong --{flag}: {fault['msg'].removeprefix('Value error, ')}.") from None
 
 
-def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer the flags in place of the command's `input_flags` parameter, which receives them."""
-    flags = inspect.signature(InputFlags).parameters
-    own = inspect.signature(command, eval_str=True).parameters
-    parameters = [
-        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for parameter in (*own.values(), *flags.values())
-        if parameter.name != "input_flags"
-    ]
-
-    @wraps(command)
-    def with_flags(**options: Any) -> None:
-        input_flags = InputFlags(**{name: options.pop(name) for name in flags})
-        command(**options, input_flags=input_flags)
-
-    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return with_flags
+with_input_options = with_flag_groups

@@ -1,5 +1,6 @@
 """The whole config: a TOML file, overridden by FACETWATCH_SECTION__KEY environment variables."""
 
+import json
 import tomllib
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +13,7 @@ from facetwatch.config.incidents import IncidentSettings
 from facetwatch.config.inputs import InputSettings
 from facetwatch.config.kafka import KafkaSettings
 from facetwatch.config.learning import LearningSettings
+from facetwatch.config.mistakes import check_environment, describe_faults, toml_hint
 from facetwatch.config.product import Product
 from facetwatch.config.redis import RedisSettings
 from facetwatch.config.section import CONFIG_FOLDER
@@ -74,16 +76,10 @@ class Settings(BaseSettings):
 
 def load_settings(path: Path | None = None) -> Settings:
     """Read the file, if any, and the environment. Paths in the file are relative to its folder."""
+    check_environment(Settings)
     if path is None:
         return validate_settings({}, "the environment")
-    try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise FacetwatchError(f"Cannot read {path}: {error.strerror}. `facetwatch init` writes a config.") from error
-    except UnicodeDecodeError as error:
-        raise FacetwatchError(f"{path} is not UTF-8, as TOML must be. Save it again as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise FacetwatchError(f"{path} is not valid TOML: {error}.") from error
+    _, values = read_config(path)
     folder = CONFIG_FOLDER.set(path.parent)
     try:
         return validate_settings(values, f"{path} or the environment")
@@ -91,16 +87,31 @@ def load_settings(path: Path | None = None) -> Settings:
         CONFIG_FOLDER.reset(folder)
 
 
+def read_config(path: Path) -> tuple[str, dict[str, Any]]:
+    """The file's text and its values."""
+    try:
+        content = path.read_bytes()
+        text = content.decode(json.detect_encoding(content))  # Windows saves with a BOM, or as UTF-16.
+        return text, tomllib.loads(text)
+    except OSError as error:
+        raise FacetwatchError(f"Cannot read {path}: {error.strerror}. `facetwatch init` writes a config.") from error
+    except UnicodeDecodeError as error:
+        raise FacetwatchError(f"{path} is not UTF-8, as TOML must be. Save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise FacetwatchError(f"{path} is not valid TOML: {error}.{toml_hint(text, error)}") from error
+    except (RecursionError, ValueError) as error:
+        raise FacetwatchError(f"{path} is not valid TOML: a value is nested too deeply or is too long.") from error
+
+
 def validate_settings(values: dict[str, Any], source: str) -> Settings:
     """Settings from plain values, or an error that names each wrong key."""
+    # BaseSettings would take a key such as _env_file for an instruction.
+    faults = [f"{key}: unknown key" for key in values if key.startswith("_")]
     try:
-        return Settings.model_validate(values)
+        if not faults:
+            return Settings.model_validate(values)
     except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, fault['loc'])) or 'settings'}: "
-            f"{'unknown key' if fault['type'] == 'extra_forbidden' else fault['msg']}"
-            for fault in error.errors()
-        )
-        raise FacetwatchError(f"Wrong settings in {source}:\n  " + "\n  ".join(faults)) from None
+        faults = describe_faults(error, Settings)
     except SettingsError as error:
         raise FacetwatchError(f"Wrong settings in the environment: {error}. Write lists as JSON.") from None
+    raise FacetwatchError(f"Wrong settings in {source}:\n  " + "\n  ".join(faults))

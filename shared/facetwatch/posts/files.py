@@ -21,10 +21,10 @@ _LOOK_AHEAD_POSTS = 200_000
 log = logging.getLogger(__name__)
 
 
-def read_file(path: Path, settings: InputSettings) -> Iterator[Batch]:
+def read_file(path: Path, settings: InputSettings, *, expect_fields: bool = True) -> Iterator[Batch]:
     """The posts of a file, or of standard input for "-". A fault of the whole file raises FacetwatchError."""
     with open_stream(path) as stream:
-        unseen = set(settings.fields)
+        unseen = set(settings.fields if expect_fields else ())
         dated = False
         for draft, order in _with_date_order(read_drafts(stream, settings, POSTS), settings):
             batch = clean(draft, settings.model_copy(update={"date_order": order}))
