@@ -1,0 +1,1 @@
+"""Measurements on real servers. docs/performance.md and docs/faults.md hold the results."""
