@@ -1,11 +1,13 @@
-"""The views of an analysis, for the live page and for report.html."""
+"""The views of an analysis, for the live page and for report.html. See docs/page.md."""
 
-from html import escape
 from pathlib import Path
 
 from facetwatch.analysis import Analysis
+from facetwatch.report.bundle import bundle
+from facetwatch.report.page import build_page
+from facetwatch.report.view import View
 
 
 def write_report(analysis: Analysis, path: Path) -> None:
-    terms = [keyword.term for product in analysis.settings.products for keyword in analysis.keywords(product.name)]
-    path.write_text(f"<!doctype html><meta charset=utf-8><p>{escape(', '.join(terms))}", encoding="utf-8")
+    bundles = [bundle(View(analysis, product, live=False)) for product in analysis.settings.products]
+    path.write_bytes(build_page(bundles).html.encode())

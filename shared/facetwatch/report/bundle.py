@@ -1,0 +1,91 @@
+"""What a report carries in place of a server: the API's answers for the named ranges, and a bounded set of posts."""
+
+import numpy as np
+import polars as pl
+from msgspec import Struct
+
+from facetwatch.records import FacetModel, Incident
+from facetwatch.report.answers import Chart, Keywords, Overview, Post, Status
+from facetwatch.report.marks import marked_posts
+from facetwatch.report.view import View, incident_span
+from facetwatch.text import tokenize
+
+FAIR_POSTS, FAIR_BYTES = 6000, 1_000_000
+EXAMPLE_POSTS, FEATURE_POSTS = 2000, 10
+CHARTED_INCIDENTS, INCIDENT_POSTS = 30, 100
+LONGEST_TEXT = 1500
+
+
+class Bundle(Struct, frozen=True, kw_only=True):
+    status: Status
+    overviews: dict[str, Overview]
+    incidents: list[Incident]
+    incident_charts: dict[str, Chart]
+    facets: list[FacetModel]
+    keywords: Keywords
+    posts: list[Post]  # Newest first. The next two lists go with it.
+    minutes: list[int]
+    weights: list[float]
+    inflections: list[list[str]]  # The posts' words that share a stem, since the page cannot stem.
+
+
+def bundle(view: View) -> Bundle:
+    status, incidents = view.status(), view.findings.incidents()
+    charted = sorted(incidents, key=lambda each: (not each.resolved_at, each.severity != "info", each.authors))
+    charted = charted[-CHARTED_INCIDENTS:]
+    posts = _chosen_posts(view, charted)
+    return Bundle(
+        status=status,
+        overviews={name: view.overview(view.span(name)) for name in status.ranges},
+        incidents=incidents,
+        incident_charts={incident.id: view.incident_chart(incident) for incident in charted},
+        facets=view.findings.facets(),
+        keywords=view.keywords(),
+        posts=marked_posts(posts, view.sample.model.keywords),
+        minutes=posts["minute"].to_list(),
+        weights=posts["weight"].to_list(),
+        inflections=_inflections(posts["text"]),
+    )
+
+
+def _chosen_posts(view: View, incidents: list[Incident]) -> pl.DataFrame:
+    """A fair sample, which term search counts in, and some posts of each incident and each feature."""
+    text = pl.col("text")
+    cut = pl.when(text.str.len_chars() > LONGEST_TEXT).then(text.str.head(LONGEST_TEXT) + "…").otherwise(text)
+    posts = view.sample.posts.with_row_index("row").with_columns(text=cut)
+    weighed = posts.filter(pl.col("weight") > 0)
+    # Ranks are hashes, and the lowest are kept at every stage. Order by another, or busy hours would come first.
+    fair = (
+        weighed.sort(pl.col("rank") % (1 << 32)).head(FAIR_POSTS).filter(text.str.len_bytes().cum_sum() <= FAIR_BYTES)
+    )
+    scale = int(weighed["weight"].sum()) / max(int(fair["weight"].sum()), 1)
+
+    of_incidents = [
+        posts.filter(view.sample.holding(each.terms[0]), pl.col("minute").is_between(*incident_span(each), "left"))
+        .bottom_k(INCIDENT_POSTS, by="rank")
+        .select("row")
+        for each in reversed(incidents)
+    ]
+    of_features = (
+        posts.select("row", "features")
+        .explode("features", empty_as_null=False)
+        .with_columns(place=pl.int_range(pl.len()).over("features"))
+        .filter(pl.col("place") < FEATURE_POSTS)
+        .sort("place", maintain_order=True)
+        .select("row")
+    )
+    examples = pl.concat(
+        [part.head(EXAMPLE_POSTS) for part in (pl.concat([fair.select("row").clear(), *of_incidents]), of_features)]
+    )
+    is_fair = pl.col("row").is_in(fair["row"].implode())
+    chosen = posts.filter(is_fair | pl.col("row").is_in(examples["row"].implode()))
+    return chosen.with_columns(weight=(pl.col("weight") * scale * is_fair).round(2))
+
+
+def _inflections(texts: pl.Series) -> list[list[str]]:
+    tokens = tokenize(texts)
+    forms, first = np.unique(tokens.form[tokens.is_word], return_index=True)
+    groups: dict[int, set[str]] = {}
+    for form, key in zip(forms.tolist(), tokens.key[tokens.is_word][first].tolist(), strict=True):
+        groups.setdefault(key, set()).add(tokens.forms[form].lower())
+    return sorted(sorted(words) for words in groups.values() if len(words) > 1)

@@ -1,0 +1,81 @@
+// A report answers the API's questions from the data that it carries: see bundle.py.
+
+import { MINUTE_MS, sum } from "./format.js";
+import { Refusal } from "./server.js";
+
+export function askReport(bundles, question, query) {
+  const named = (bundle) => bundle.status.product.toLowerCase() === query.product.toLowerCase();
+  const bundle = query.product ? bundles.find(named) : bundles[0];
+  if (!bundle) throw new Refusal(`This report has no product called “${query.product}”.`);
+  const overview = bundle.overviews[query.range] ?? bundle.overviews.all;
+  switch (question) {
+    case "overview":
+      return overview;
+    case "facets":
+      return bundle.facets.find((model) => model.term === (query.feature ?? query.term)) ?? null;
+    case "chart":
+      return query.incident ? (bundle.incident_charts[query.incident] ?? null) : carriedChart(bundle, overview, query);
+    case "posts": {
+      const found = carriedPosts(bundle, overview, query).filter((post) => post.complaint || !query.complaints);
+      return { total: found.length, posts: found.slice(query.offset, query.offset + query.limit) };
+    }
+    default:
+      return bundle[question];
+  }
+}
+
+function carriedChart(bundle, overview, query) {
+  const { timeline, estimated, features } = overview;
+  const known = features.find((figures) => figures.term === query.feature);
+  if (known) return { timeline, estimated, figures: known };
+  const edges = timeline.edges.map(Date.parse);
+  const [series, complaints] = [0, 0].map(() => timeline.counted.map(() => 0));
+  for (const post of carriedPosts(bundle, overview, query)) {
+    const bucket = edges.findLastIndex((edge) => edge <= post.at);
+    series[bucket] += post.weight;
+    complaints[bucket] += post.weight * post.complaint;
+  }
+  const figures = {
+    posts: Math.round(sum(series)),
+    complaint_share: sum(complaints) / sum(series),
+    series: series.map(Math.round),
+    complaint_series: complaints.map(Math.round),
+    expected_series: series.map(() => null),
+  };
+  return { timeline, figures, estimated: bundle.weights.some((weight) => weight !== 1) };
+}
+
+function carriedPosts(bundle, { timeline }, query) {
+  const incident = bundle.incidents.find(({ id }) => id === query.incident);
+  const start = Date.parse(query.start ?? incident?.started_at ?? timeline.edges[0]);
+  const end = Date.parse(query.end ?? incident?.resolved_at ?? timeline.edges.at(-1));
+  const posts = bundle.posts
+    .map((post, row) => ({ ...post, at: bundle.minutes[row] * MINUTE_MS, weight: bundle.weights[row] }))
+    .filter(({ at }) => start <= at && at < end);
+  if (query.feature) return posts.filter((post) => post.features.includes(query.feature));
+  const term = incident?.terms[0] ?? query.term;
+  const pattern = termPattern(bundle.inflections, term);
+  return posts.flatMap((post) => withTermMarked(post, pattern, term));
+}
+
+/** The term in any inflection that the posts use. Links and @names match too, so that they can be passed over. */
+function termPattern(inflections, term) {
+  const words = term.toLowerCase().match(/[\p{L}\p{N}\p{M}]+(?:['’.][\p{L}\p{N}]+)*/gu);
+  if (!words) throw new Refusal("Search for a word or a phrase. Punctuation and emoji are not searched.");
+  const spellings = (word) => {
+    const stems = [word, word.replace(/(?:s|ed|ing)$/, ""), word.replace(/(?:es|d)$/, "")];
+    const group = stems.map((stem) => inflections.find((each) => each.includes(stem))).find(Boolean) ?? [];
+    return `(?:${[word, ...group].map((each) => each.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|")})`;
+  };
+  const edge = "[\\p{L}\\p{N}]";
+  return new RegExp(`https?://\\S+|@\\w+|(?<!${edge})(${words.map(spellings).join("[ -]*")})(?!${edge})`, "giu");
+}
+
+function withTermMarked(post, pattern, term) {
+  const codePoints = (units) => [...post.text.slice(0, units)].length;
+  const own = [...post.text.matchAll(pattern)]
+    .filter((match) => match[1])
+    .map((match) => [codePoints(match.index), codePoints(match.index + match[0].length), term]);
+  const others = post.marks.filter(([start, end]) => own.every((mark) => end <= mark[0] || mark[1] <= start));
+  return own.length ? [{ ...post, marks: [...own, ...others].sort((a, b) => a[0] - b[0]) }] : [];
+}
