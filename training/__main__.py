@@ -27,7 +27,7 @@ def main() -> None:
     if validating:
         validate(examples[: len(written)], examples)
         return
-    term_judge = fit_term_judge(terms, encoder)
+    term_judge = fit_term_judge(terms, written, encoder)
     fit_post_judge(examples, np.random.default_rng(0)).save()
     fit_english(posts, terms, term_judge, encoder).save()
     term_judge.save()

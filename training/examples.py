@@ -69,10 +69,10 @@ def vary(post: Post, terms: dict[str, list[str]]) -> Post:
     rng = random.Random(post.text)
     spans = []
     for text, role in post.spans:
-        if role is Role.FEATURE and rng.random() < 0.4:
-            text = rng.choice(terms["features"]) if rng.random() < 0.85 else _coin(rng)
+        if role is Role.FEATURE and rng.random() < 0.5:
+            text = rng.choice(terms["features"]) if rng.random() < 0.7 else _coin(rng)
         elif role is Role.NAME:
-            text = NAME if rng.random() < 0.7 else rng.choice([text, rng.choice(terms["brands"])])
+            text = NAME if rng.random() < 0.6 else rng.choice([_coin(rng), _coin(rng), rng.choice(terms["brands"])])
         spans.append((text, role))
     for _ in range(rng.choice([0, 0, 0, 0, 1, 1, 2, 3])):
         tag = rng.choice(terms[rng.choice(["brands", "everyday", "people-and-places"])])

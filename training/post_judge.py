@@ -10,7 +10,7 @@ from facetwatch.keywords.judges import PostJudge
 from facetwatch.keywords.odds import probability
 from training.examples import Post
 
-HIDDEN, EPOCHS, BATCH_POSTS = 192, 6, 32
+MEMBERS, HIDDEN, EPOCHS, BATCH_POSTS = 4, 96, 5, 32
 LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 2e-3, 1.0, 0.3
 
 
@@ -29,6 +29,19 @@ def encode(post: Post, encoder: Encoder) -> Example:
 
 
 def fit_post_judge(examples: Sequence[Example], rng: np.random.Generator) -> PostJudge:
+    """Several small judges side by side in one, which gives the mean of their answers. One alone varies by its seed."""
+    members = [_fit_member(examples, rng) for _ in range(MEMBERS)]
+    return PostJudge(
+        hidden=np.hstack([member.hidden for member in members]),
+        hidden_bias=np.hstack([member.hidden_bias for member in members]),
+        mention=np.hstack([member.mention for member in members]) / MEMBERS,
+        mention_bias=np.mean([member.mention_bias for member in members], axis=0),
+        post=np.hstack([member.post.reshape(2, HIDDEN, 2) for member in members]).reshape(-1, 2) / MEMBERS,
+        post_bias=np.mean([member.post_bias for member in members], axis=0),
+    )
+
+
+def _fit_member(examples: Sequence[Example], rng: np.random.Generator) -> PostJudge:
     some = np.concatenate([example.vectors for example in examples[::5]])
     centre, spread = some.mean(axis=0), some.std(axis=0) + 0.05
     start = {
