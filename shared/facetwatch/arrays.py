@@ -27,12 +27,14 @@ def scramble(values: Keys) -> Keys:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start .. start + length`, end to end."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    offsets: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return offsets + np.arange(len(offsets))
 
 
 def pack(key: Keys, row: Ints) -> Keys:
     """A key and a small number in one integer that sorts by the key first."""
-    return (key << ROW_BITS) | row.astype(np.uint64)
+    packed: Keys = (key << ROW_BITS) | row.astype(np.uint64)
+    return packed
 
 
 def unpack(packed: Keys) -> tuple[Keys, Ints]:

@@ -6,18 +6,17 @@ batches happen to end.
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from facetwatch.arrays import Bools, Ints, Keys, hash_texts, places, scramble
+from facetwatch.arrays import Bools, Ints, Keys, hash_texts, places, scramble, starts_run
 from facetwatch.text import Tokens, term_key
 
 MEMORY_POSTS = 100_000
 SHORT_WORDS = 5  # Strangers write the same few words ("keeps crashing") without copying each other.
 FLOOD_POSTS, FLOOD_MINUTES = 3, 60
 
-# `voice` is the text and its author together.
-TRACE = np.dtype([("id", "<u8"), ("text", "<u8"), ("voice", "<u8"), ("author", "<u8"), ("minute", "<i8")])
-Traces = NDArray[np.void]
+# What is remembered of some posts: a row for each of these, and a column for each post.
+ID, TEXT, VOICE, AUTHOR, MINUTE = FIELDS = range(5)  # A voice is a text and its author together.
+Traces = Keys
 
 
 def fingerprints(tokens: Tokens) -> tuple[Keys, Ints]:
@@ -32,42 +31,41 @@ def fingerprints(tokens: Tokens) -> tuple[Keys, Ints]:
 
 def trace(posts: pl.DataFrame, tokens: Tokens) -> tuple[Traces, Bools]:
     """What is remembered of each post, but for its minute, and whether its text alone would mark it as a copy."""
-    traces = np.zeros(len(posts), TRACE)
-    traces["id"] = traces["author"] = hash_texts(posts["id"].to_list())  # A missing author is a distinct person.
-    traces["author"][posts["author"].is_not_null().to_numpy()] = hash_texts(posts["author"].drop_nulls().to_list())
-    traces["text"], words = fingerprints(tokens)
-    traces["voice"] = traces["text"] ^ traces["author"]
+    traces = np.zeros((len(FIELDS), len(posts)), np.uint64)
+    traces[ID] = traces[AUTHOR] = hash_texts(posts["id"].to_list())  # A missing author is a distinct person.
+    traces[AUTHOR, posts["author"].is_not_null().to_numpy()] = hash_texts(posts["author"].drop_nulls().to_list())
+    traces[TEXT], words = fingerprints(tokens)
+    traces[VOICE] = traces[TEXT] ^ traces[AUTHOR]
     return traces, (words > SHORT_WORDS) | posts["repost"].to_numpy()
 
 
 def count_once(earlier: Traces, traces: Traces, distinctive: Bools) -> Bools:
     """Which posts count: not a repeated id, not a copied text, and not past an author's share of the hour."""
-    both = np.concatenate([earlier, traces])
-
-    def previous(field: str, nth: int = 1) -> Ints:
-        return _previous(np.ascontiguousarray(both[field]), len(earlier), nth)
-
-    copy = (previous("id") >= 0) | (previous("voice") >= 0) | (distinctive & (previous("text") >= 0))
-    flood_start = previous("author", FLOOD_POSTS)
-    flood = (flood_start >= 0) & (abs(traces["minute"] - both["minute"][flood_start]) < FLOOD_MINUTES)
-    return ~(copy | flood)
+    repeated_id, repeated_voice, repeated_text = (_previous(earlier[f], traces[f], 1) >= 0 for f in (ID, VOICE, TEXT))
+    minutes = np.concatenate([earlier[MINUTE], traces[MINUTE]]).view(np.int64)
+    flood_start = _previous(earlier[AUTHOR], traces[AUTHOR], FLOOD_POSTS)
+    flood = (flood_start >= 0) & (abs(minutes[earlier.shape[1] :] - minutes[flood_start]) < FLOOD_MINUTES)
+    counted: Bools = ~(repeated_id | repeated_voice | (distinctive & repeated_text) | flood)
+    return counted
 
 
-def _previous(keys: Keys, first_new: int, nth: int) -> Ints:
-    """For each new key, the place of its nth latest equal within memory, or -1."""
-    slot = (keys >> np.uint64(43)).view(np.int64)
-    wanted = np.zeros(1 << 21, bool)
-    wanted[slot[first_new:]] = True
-    # Nearly all keys are unique, and these two sieves spare sorting them.
-    candidates = np.flatnonzero(wanted[slot])
-    ordered = np.sort(slot[candidates])
-    wanted[ordered] = False
-    wanted[ordered[1:][ordered[1:] == ordered[:-1]]] = True
-    candidates = candidates[wanted[slot[candidates]]]
+def _previous(old: Keys, new: Keys, nth: int) -> Ints:
+    """For each new key, the place of its nth latest equal within memory, among the old and the new in a row; or -1."""
+    # Nearly all keys are unique, and a sieve on their first bits spares sorting them.
+    bits = min(len(new).bit_length() + 6, 21)
+    old_slot, new_slot = ((keys >> np.uint64(64 - bits)).view(np.int64) for keys in (old, new))
+    sieve = np.zeros(1 << bits, bool)
+    sieve[new_slot] = True
+    from_old, ordered = np.flatnonzero(sieve.take(old_slot)), np.sort(new_slot)
+    sieve[new_slot] = False
+    sieve[old_slot[from_old]] = sieve[ordered[~starts_run(ordered)]] = True
+    from_new = np.flatnonzero(sieve.take(new_slot))
 
-    order = candidates[np.argsort(keys[candidates], kind="stable")]
-    before, after = order[:-nth], order[nth:]
-    repeats = (keys[before] == keys[after]) & (after >= first_new) & (after - before <= MEMORY_POSTS)
-    found = np.full(len(keys) - first_new, -1)
-    found[after[repeats] - first_new] = before[repeats]
+    keys = np.concatenate([old[from_old], new[from_new]])
+    order = np.argsort(keys, kind="stable")
+    keys, place = keys[order], np.concatenate([from_old, len(old) + from_new])[order]
+    before, after = place[:-nth], place[nth:]
+    repeats = (keys[:-nth] == keys[nth:]) & (after >= len(old)) & (after - before <= MEMORY_POSTS)
+    found = np.full(len(new), -1)
+    found[after[repeats] - len(old)] = before[repeats]
     return found

@@ -10,19 +10,19 @@ from facetwatch.minutes import HOUR
 
 SAMPLE_SCHEMA = pl.Schema(
     {
-        "id": pl.String,
-        "text": pl.String,
+        "id": pl.String(),
+        "text": pl.String(),
         "created_at": pl.Datetime("ms", "UTC"),
-        "link": pl.String,
-        "fields": pl.String,
+        "link": pl.String(),
+        "fields": pl.String(),
         "features": pl.List(pl.String),  # As tagged at the time.
-        "complaint": pl.Boolean,
-        "watched": pl.Boolean,
-        "minute": pl.Int64,
-        "rank": pl.UInt64,  # The hash of the id.
-        "author": pl.UInt64,  # A hash: names are not stored.
-        "fingerprint": pl.UInt64,
-        "uniform": pl.Boolean,  # Among its hour's lowest ranks, rather than kept as an example of something.
+        "complaint": pl.Boolean(),
+        "watched": pl.Boolean(),
+        "minute": pl.Int64(),
+        "rank": pl.UInt64(),  # The hash of the id.
+        "author": pl.UInt64(),  # A hash: names are not stored.
+        "fingerprint": pl.UInt64(),
+        "uniform": pl.Boolean(),  # Among its hour's lowest ranks, rather than kept as an example of something.
     }
 )
 
@@ -48,6 +48,8 @@ def concat(samples: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 def choose(posts: pl.DataFrame, quota: Quota) -> pl.DataFrame:
     """The posts within the quota, lowest rank first."""
+    if len(posts) <= quota.period:
+        return posts.sort("rank", "minute")
     place, period = pl.int_range(pl.len()), pl.col("minute") // quota.period_minutes
     ranked = posts.sort("rank", "minute")
     examples = (

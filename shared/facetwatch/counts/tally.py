@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facetwatch.arrays import ROW_MASK, Bools, Ints, Keys, pack, starts_run
+from facetwatch.arrays import ROW_BITS, ROW_MASK, Bools, Ints, Keys, pack, starts_run
 from facetwatch.minutes import HOUR, LAST_MINUTE
 
 
@@ -61,10 +61,19 @@ class Tally:
 
     def count(self, key: ArrayLike, start: ArrayLike = 0, end: ArrayLike = LAST_MINUTE) -> Ints:
         """The count of each key from the start minute up to, but not including, the end. Arguments broadcast."""
-        return self.before(key, end) - self.before(key, start)
+        return self._before(key, end) - self._before(key, start)
 
-    def before(self, key: ArrayLike, minute: ArrayLike) -> Ints:
-        """A running total, for taking differences within one key."""
+    def count_back(self, entry: Ints, minutes: int) -> Ints:
+        """For each of these entries, its key's count over so many minutes, up to and including its own."""
+        start = self.packed[entry] - np.minimum(self.minutes[entry], minutes - 1).view(np.uint64)
+        return self._running[entry + 1] - self._running[np.searchsorted(self.packed, start)]
+
+    @property
+    def first_term(self) -> int:
+        """The entries before this one are totals."""
+        return int(np.searchsorted(self.packed, np.uint64(len(Total)) << ROW_BITS))
+
+    def _before(self, key: ArrayLike, minute: ArrayLike) -> Ints:
         place = pack(np.asarray(key, np.uint64), np.clip(np.asarray(minute), 0, LAST_MINUTE))
         return self._running[np.searchsorted(self.packed, place)]
 
@@ -90,12 +99,12 @@ class Tally:
         """In each minute with too many keys, drop every count no higher than the first that does not fit."""
         if len(self.packed) <= most_keys:
             return self
-        minutes, sizes = np.unique(self.minutes, return_counts=True)
-        crowded = minutes[sizes > most_keys + len(Total)]
-        is_term = self.packed >= pack(np.array(len(Total), np.uint64), np.array(0))
+        term_minutes = self.minutes[self.first_term :]
+        ordered = np.sort(term_minutes.astype(np.int32))
+        crowded = np.unique(ordered[most_keys:][ordered[most_keys:] == ordered[:-most_keys]])
         keep, cuts = np.ones(len(self.packed), bool), []
         for minute in crowded:
-            at = np.flatnonzero((self.minutes == minute) & is_term)
+            at = self.first_term + np.flatnonzero(term_minutes == minute)
             cuts.append(np.sort(self.counts[at])[-most_keys - 1])
             keep[at] = self.counts[at] > cuts[-1]
         bounds = type(self)(pack(np.full(len(cuts), Total.PRUNED, np.uint64), crowded), np.array(cuts, np.uint32))

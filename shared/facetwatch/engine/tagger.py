@@ -9,7 +9,7 @@ import polars as pl
 
 from facetwatch.arrays import Ints
 from facetwatch.config import Product, Settings
-from facetwatch.counts.copies import Traces, count_once, trace
+from facetwatch.counts.copies import AUTHOR, ID, MINUTE, TEXT, Traces, count_once, trace
 from facetwatch.counts.counting import count_pairs, count_terms, terms_by_post
 from facetwatch.counts.sample import SAMPLE_SCHEMA
 from facetwatch.counts.segment import Segment
@@ -33,7 +33,7 @@ _NO_PRODUCT = {
     "counted": pl.lit(False),
     "model": pl.lit(None, pl.String),
 }
-_TAGGED_COLUMNS = ["record", "id", "created_at", "text", "author", "link", "fields", *_NO_PRODUCT]
+_TAGGED_COLUMNS = ["row", "record", "id", "created_at", "text", "author", "link", "fields", *_NO_PRODUCT]
 
 
 @dataclass(frozen=True)
@@ -85,11 +85,13 @@ class Tagger:
         for product in self._products:
             mine = about(posts["text"], product, shared_feed=len(self._products) > 1)
             unclaimed &= ~mine
-            own = posts.filter(mine)
-            rows, segments[product.name] = self._tag(product, own, tokens if mine.all() else tokenize(own["text"]))
+            own = (posts, tokens) if mine.all() else (posts.filter(mine), tokenize(posts["text"].filter(mine)))
+            rows, segments[product.name] = self._tag(product, *own)
             tagged.append(rows)
-        tagged.append(posts.filter(unclaimed).with_columns(**_NO_PRODUCT))
-        in_order = pl.concat([rows.select(*_TAGGED_COLUMNS, "row") for rows in tagged]).sort("row", maintain_order=True)
+        if unclaimed.any():
+            tagged.append(posts.filter(unclaimed).with_columns(**_NO_PRODUCT))
+        together = pl.concat([rows[_TAGGED_COLUMNS] for rows in tagged])
+        in_order = together.sort("row", maintain_order=True) if len(tagged) > 1 else together
         return Work(in_order.drop("row"), segments, partitions, records.filter("deleted")["id"].to_list())
 
     def commit(self, work: Work, now_ms: int) -> None:
@@ -112,13 +114,14 @@ class Tagger:
         """Give each post its minute and say whether it counts, from what came before it in its partition."""
         traces, distinctive = trace(posts, tokens)
         counted, partitions = np.zeros(len(posts), bool), {}
-        created_ms, arrived_ms = posts["created_at"].dt.epoch("ms"), posts["arrived_ms"]
+        created_ms = posts["created_at"].to_physical().cast(pl.Float64).to_numpy()
+        arrived_ms, partition = posts["arrived_ms"].to_numpy(), posts["partition"].to_numpy()
         for number, taken in reach.items():
-            rows: Ints = np.flatnonzero(posts["partition"].to_numpy() == number)
+            rows: Ints = np.flatnonzero(partition == number)
             before = self._partitions[number]
-            timing = place_in_time(created_ms.gather(rows), arrived_ms.gather(rows), before.progress.lag_ms)
-            traces["minute"][rows] = np.clip(timing.times_ms // MINUTE_MS, 0, LAST_MINUTE - 1)
-            counted[rows] = count_once(before.traces, new := traces[rows], distinctive[rows])
+            timing = place_in_time(created_ms[rows], arrived_ms[rows], before.progress.lag_ms)
+            traces[MINUTE, rows] = np.clip(timing.times_ms // MINUTE_MS, 0, LAST_MINUTE - 1)
+            counted[rows] = count_once(before.traces, new := traces.take(rows, axis=1), distinctive[rows])
             latest = [ms for ms in (before.progress.latest_ms, timing.latest_ms) if ms is not None]
             progress = Progress(
                 topic_id=self._topic_id,
@@ -129,10 +132,9 @@ class Tagger:
                 lag_ms=timing.lag_ms,
             )
             partitions[number] = progress, new
-        hashes = {"rank": traces["id"], "author_hash": traces["author"], "fingerprint": traces["text"]}
-        return posts.with_columns(
-            row=np.arange(len(posts)), minute=traces["minute"], counted=counted, **hashes
-        ), partitions
+        judged = {"row": np.arange(len(posts)), "minute": traces[MINUTE].view(np.int64), "counted": counted}
+        hashes = {"rank": traces[ID], "author_hash": traces[AUTHOR], "fingerprint": traces[TEXT]}
+        return posts.hstack(pl.DataFrame(judged | hashes)), partitions
 
     def _tag(self, product: Product, posts: pl.DataFrame, tokens: Tokens) -> tuple[pl.DataFrame, Segment]:
         # If Redis loses the model, the last one serves until the analyst has put it back.

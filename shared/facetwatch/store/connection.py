@@ -41,7 +41,9 @@ def redis_errors() -> Iterator[None]:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             raise FacetwatchError(f"Redis's certificate is not trusted ({error}). Check redis.ca_file.") from error
         if "maxmemory" in str(error):
-            raise OutageError("Redis is full. Raise its maxmemory, or lower retention_days.") from error
+            raise OutageError(
+                "Redis is full. Raise its maxmemory. Then a lower retention_days can free some."
+            ) from error
         raise OutageError(
             f"Redis is not available ({str(error)[:200]}). Check redis.url, or start one with `make servers`."
         ) from error

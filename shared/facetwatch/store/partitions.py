@@ -6,8 +6,10 @@ import msgspec
 import numpy as np
 from redis.client import Pipeline
 
-from facetwatch.counts.copies import MEMORY_POSTS, TRACE, Traces
+from facetwatch.counts.copies import FIELDS, MEMORY_POSTS, Traces
 from facetwatch.store.keyspace import Keyspace
+
+_TRACE = np.dtype(("<u8", len(FIELDS)))
 
 
 class Progress(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,8 +37,8 @@ class Partitions:
         names = [self.progress_key(number), self._keys.key("traces", number)]
         stored, ring = self._keys.read(lambda redis: redis.mget(names))
         progress = Progress() if stored is None else msgspec.json.decode(stored, type=Progress)
-        oldest_first = np.roll(np.frombuffer(ring or b"", TRACE), -progress.posts)
-        return Partition(progress, oldest_first, stored)
+        oldest_first = np.roll(np.frombuffer(ring or b"", _TRACE), -progress.posts, axis=0)
+        return Partition(progress, np.ascontiguousarray(oldest_first.T), stored)
 
     def progress(self) -> dict[int, Progress]:
         numbers = sorted(map(int, self._keys.read(lambda redis: redis.smembers(self._keys.key("partitions")))))
@@ -45,14 +47,14 @@ class Partitions:
 
     def advance(self, step: Pipeline, number: int, before: Partition, progress: Progress, traces: Traces) -> Partition:
         """Queue the new progress, and write the new traces over the oldest in a ring."""
-        stored, traces = msgspec.json.encode(progress), traces[-MEMORY_POSTS:]
+        stored, by_post = msgspec.json.encode(progress), traces.T[-MEMORY_POSTS:].astype("<u8")
         step.set(self.progress_key(number), stored)
         step.sadd(self._keys.key("partitions"), number)
-        slot = (progress.posts - len(traces)) % MEMORY_POSTS
-        for at, part in zip((slot, 0), np.split(traces, [MEMORY_POSTS - slot]), strict=True):
+        slot = (progress.posts - len(by_post)) % MEMORY_POSTS
+        for at, part in zip((slot, 0), np.split(by_post, [MEMORY_POSTS - slot]), strict=True):
             if len(part):
-                step.setrange(self._keys.key("traces", number), at * TRACE.itemsize, part.tobytes())
-        return Partition(progress, np.concatenate([before.traces, traces])[-MEMORY_POSTS:], stored)
+                step.setrange(self._keys.key("traces", number), at * _TRACE.itemsize, part.tobytes())
+        return Partition(progress, np.hstack([before.traces, traces])[:, -MEMORY_POSTS:], stored)
 
     def progress_key(self, number: int) -> str:
         return self._keys.key("progress", number)

@@ -19,7 +19,8 @@ from facetwatch.text.words import HANDLE, LINK, Kind, classify, split_piece
 MOST_CHUNKS = 400_000  # Past this the stock is forgotten, so that a growing vocabulary cannot grow memory.
 
 LINK_PATTERN = r"(?:[hH][tT][tT][pP][sS]?://|www\.|pic\.twitter\.com/)\S+"
-_HANDLE_PATTERN = r"@[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*"
+# A masked contact detail stands for a person too, and says nothing of the phone.
+_HANDLE_PATTERN = r"@[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*|\[(?:phone|email|card)\]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _PIECE_PATTERN = rf"\d+(?:[.,]\d+)+\p{{L}}*|#?{_LETTERS}(?:['’-]{_LETTERS})*|[^\s\p{{M}}\p{{Cf}}]|\n"
 

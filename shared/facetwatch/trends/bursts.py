@@ -9,9 +9,10 @@ from facetwatch.arrays import Ints, Keys, unpack
 from facetwatch.config.incidents import IncidentSettings
 from facetwatch.counts.tally import Tally, Total
 from facetwatch.minutes import DAY
-from facetwatch.trends.shares import BASELINE_MINUTES, baseline_before
+from facetwatch.trends.shares import BASELINE_MINUTES, Baseline, baseline_before
 
-WINDOWS_MINUTES = (1440, 360, 120, 30, 10, 3)
+WINDOWS_MINUTES = (DAY, 360, 120, 30, 10, 3)
+SLOW_DAY_POSTS = 500  # A busier feed has enough posts in six hours, and over a day its topics drift.
 WATCH_MINUTES = 360
 LEAST_LIFT = 3  # A change may be certain and still too small to be news.
 LEAST_BASELINE_POSTS = 100
@@ -41,20 +42,28 @@ def alarm_surprise(settings: IncidentSettings) -> float:
 
 def find_bursts(terms: Tally, start: int, end: int, least_surprise: float, least_mentions: int) -> list[Burst]:
     """Test each term at each minute from `start` to `end` in which it was mentioned."""
-    key, until = _mentioned(terms, start, end)
-    so_far = terms.before(key, until)
-    week_ago = None
+    ends = terms.minutes_of(Total.COUNTED) + 1
+    ends = ends[(ends > start) & (ends <= end)]
+    entry = np.flatnonzero((terms.minutes >= start) & (terms.minutes < end))
+    entry = entry[np.searchsorted(entry, terms.first_term) :]
     bursts: list[Burst] = []
     for minutes in WINDOWS_MINUTES:
-        before = terms.before(key, until - minutes)
+        posts = terms.count(Total.COUNTED, ends - minutes, ends)
+        earlier_posts = terms.count(Total.COUNTED, ends - minutes - BASELINE_MINUTES, ends - minutes)
+        testable = (earlier_posts >= LEAST_BASELINE_POSTS) & ((minutes < DAY) | (posts < SLOW_DAY_POSTS))
+        if not testable.any():
+            continue
         # Windows get shorter, so a term with too few mentions for this one is out of them all.
-        enough = np.flatnonzero(so_far - before >= least_mentions)
-        key, until, so_far, before = key[enough], until[enough], so_far[enough], before[enough]
-        week_ago = terms.before(key, until - BASELINE_MINUTES) if week_ago is None else week_ago[enough]
-        posts, earlier_posts = _counted(terms, until, minutes)
-        lifted = (so_far - before) * earlier_posts >= LEAST_LIFT * posts * (before - week_ago)
-        at = np.flatnonzero(lifted & (earlier_posts >= LEAST_BASELINE_POSTS))
-        bursts += _test(terms, key[at], until[at], minutes, least_surprise)
+        mentions = terms.count_back(entry, minutes)
+        entry, mentions = entry[mentions >= least_mentions], mentions[mentions >= least_mentions]
+        key, minute = unpack(terms.packed[entry])
+        at = np.searchsorted(ends, minute + 1)
+        earlier = terms.count_back(entry, minutes + BASELINE_MINUTES) - mentions
+        expected = posts[at] * Baseline(earlier.astype(float), earlier_posts[at].astype(float)).share
+        # The exact test is slow, and few pass this rough one, which only ever overrates a surprise.
+        hopeful = testable[at] & (mentions >= LEAST_LIFT * expected)
+        hopeful &= mentions * np.log10(mentions / expected) >= least_surprise
+        bursts += _test(terms, key[hopeful], minute[hopeful] + 1, minutes, least_surprise)
     return bursts
 
 
@@ -77,17 +86,3 @@ def _test(terms: Tally, key: Keys, until: Ints, minutes: int, least: float, watc
         Burst(int(until[i]), float(surprise[i]), int(key[i]), minutes, int(mentions[i]), int(posts[i]), watched)
         for i in np.flatnonzero((surprise >= least) & lifted)
     ]
-
-
-def _mentioned(terms: Tally, start: int, end: int) -> tuple[Keys, Ints]:
-    key, minute = unpack(terms.packed[(terms.minutes >= start) & (terms.minutes < end)])
-    first_term = np.searchsorted(key, np.uint64(len(Total)))
-    return key[first_term:], minute[first_term:] + 1
-
-
-def _counted(terms: Tally, until: Ints, minutes: int) -> tuple[Ints, Ints]:
-    """The posts in each window and in the week before it, looked up once for each distinct minute."""
-    ends = terms.minutes_of(Total.COUNTED) + 1
-    at = np.searchsorted(ends, until)
-    inside = terms.count(Total.COUNTED, ends - minutes, ends)
-    return inside[at], terms.count(Total.COUNTED, ends - BASELINE_MINUTES, ends - minutes)[at]

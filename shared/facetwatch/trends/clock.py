@@ -4,9 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
-from facetwatch.arrays import Ints
+from facetwatch.arrays import Floats, Ints
 from facetwatch.minutes import MINUTE_MS
 
 SKEW_MS = 5 * MINUTE_MS
@@ -19,18 +18,18 @@ class Timing:
     lag_ms: int
 
 
-def place_in_time(created_ms: pl.Series, arrived_ms: pl.Series, lag_ms: int) -> Timing:
+def place_in_time(created_ms: Floats, arrived_ms: Ints, lag_ms: int) -> Timing:
     """Times for a partition's posts, in order. One with no believable date lags as the last dated one did.
 
-    >>> timing = place_in_time(pl.Series([1000, None, 9**12]), pl.Series([5000, 5010, 5020]), lag_ms=0)
+    >>> timing = place_in_time(np.array([1000, np.nan, 9e12]), np.array([5000, 5010, 5020]), lag_ms=0)
     >>> timing.times_ms.tolist(), timing.latest_ms
     ([1000, 1010, 1020], 1010)
     """
-    unbelievable = ((created_ms > arrived_ms + SKEW_MS) | (created_ms < 0)).fill_null(False)
-    lag = (arrived_ms - created_ms).set(unbelievable, None).forward_fill().fill_null(lag_ms)
-    times = (arrived_ms - lag).to_numpy()
-    moving = times[~unbelievable.to_numpy()]
-    return Timing(times, int(np.max(moving)) if len(moving) else None, lag[-1] if len(lag) else lag_ms)
+    believable = (created_ms >= 0) & (created_ms <= arrived_ms + SKEW_MS)
+    lags = np.append(lag_ms, (arrived_ms - created_ms)[believable].astype(np.int64))
+    times = arrived_ms - lags[np.cumsum(believable)]
+    moving = times[believable | np.isnan(created_ms)]
+    return Timing(times, int(moving.max()) if len(moving) else None, int(lags[-1]))
 
 
 @dataclass(frozen=True)

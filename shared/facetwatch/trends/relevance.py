@@ -11,8 +11,8 @@ from facetwatch.keywords import Learner
 from facetwatch.trends.topic import Companion
 
 JUDGED_POSTS = 20
-# The share of posts that must read as feature talk: for any burst, for one that names a feature, and for complaints.
-ANY_TALK, NAMED_TALK, COMPLAINT_TALK = 0.6, 0.35, 0.25
+# The share of posts that must read as feature talk. Less will do when they name a feature or complain.
+LEAST_TALK, LEAST_BACKED_TALK = 0.6, 0.4
 
 
 class Relevance:
@@ -29,4 +29,4 @@ class Relevance:
         if complaining and names_fault:
             return True
         talk = fmean(map(self._judge_post, posts["text"].gather_every(len(posts) // JUDGED_POSTS + 1)))
-        return talk >= (COMPLAINT_TALK if complaining else NAMED_TALK if names_feature else ANY_TALK)
+        return talk >= (LEAST_BACKED_TALK if complaining or names_feature else LEAST_TALK)
