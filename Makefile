@@ -18,8 +18,8 @@ lint: .venv/.installed-dev  ## Check style and types
 servers: .venv/.installed  ## Run Kafka on 9092 and Redis on 6379 until Ctrl-C
 	$(BIN)/python -m scripts.servers
 
-bench: .venv/.installed-dev  ## Time Kafka in to Kafka out beside its peers: make bench TEXT=posts.jsonl
-	$(BIN)/python -m benchmarks.speed $(TEXT)
+bench: .venv/.installed-dev .venv/peers/.installed  ## Time Kafka in to Kafka out beside its peers: make bench TEXT=posts.jsonl
+	$(BIN)/python -m benchmarks.speed $(TEXT) $(ARGS)
 
 chaos: .venv/.installed-dev  ## Break a running system on purpose and check that nothing is lost
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
@@ -35,3 +35,8 @@ $(BIN)/pip:
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --quiet --editable '.[dev]'
 	@touch $@ .venv/.installed
+
+.venv/peers/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m venv .venv/peers
+	.venv/peers/bin/pip install --disable-pip-version-check --quiet --editable '.[bench]'
+	@touch $@

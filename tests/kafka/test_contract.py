@@ -50,7 +50,7 @@ def read(consumer, count, max_records=1000):
             found[records.partition] += records.values
         if sum(map(len, found.values())) >= count:
             break
-    return found
+    return defaultdict(list, {partition: values for partition, values in found.items() if values})
 
 
 def test_records_arrive_in_order_in_their_keys_partition(kafka):
@@ -63,8 +63,8 @@ def test_a_record_has_its_offset_and_the_time_of_publishing(kafka):
     before_ms = int(time.time() * 1000)
     publish(kafka, 1)
     with kafka.consumer() as consumer:
-        (records,) = next(batches for _ in turns() if (batches := consumer.poll(1000, 20)))
-    assert (records.offsets, records.values) == ([0], [b"post 0"])
+        records = next(records for _ in turns() for records in consumer.poll(1000, 1) if records.values)
+    assert (records.offsets, records.values, records.next_offset) == ([0], [b"post 0"], 1)
     assert before_ms <= records.timestamps_ms[0] <= time.time() * 1000
 
 
@@ -118,7 +118,7 @@ def test_two_members_share_the_partitions_and_one_takes_them_back(kafka):
             batches = first.poll(1, 0.05)
             if held["first"] == [0, 1, 2]:
                 break
-        found = read(first, 60 - len(batches))
+        found = read(first, 60 - sum(len(records.values) for records in batches))
         for records in batches:
             found[records.partition][:0] = records.values
         assert found == expected

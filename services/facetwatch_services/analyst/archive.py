@@ -26,15 +26,17 @@ class Archive:
     def publish(self, product: Product) -> None:
         """Incidents go first, so that the checkpoint on the topic never passes one that is not there."""
         findings = self._store.findings(product.name)
-        if incidents := findings.unsent("topic"):
+        incidents, model, checkpoint = findings.unsent("topic"), findings.model(), findings.checkpoint()
+        with self._lease.fenced():
+            pass  # Had Redis just been emptied, we would be about to publish a blank over what restores it.
+        if incidents:
             keys = [incident.id.encode() for incident in incidents]
             self._producer.send(self._incidents, keys, list(map(msgspec.json.encode, incidents)))
             self._producer.flush()
             with self._lease.fenced() as step:
                 findings.mark_sent(step, "topic", incidents)
-        if (model := findings.model()) and self._published.get(key := _key("model", product)) != model.id:
+        if model and self._published.get(key := _key("model", product)) != model.id:
             self._publish(key, model.id, model.to_bytes())
-        checkpoint = findings.checkpoint()
         if self._published.get(key := _key("checkpoint", product), Checkpoint()) != checkpoint:
             self._publish(key, checkpoint, msgspec.json.encode(checkpoint))
 

@@ -22,12 +22,16 @@ StartAt = Callable[[list[int]], dict[int, int]]
 
 @dataclass(frozen=True, slots=True)
 class Records:
-    """One partition's records in order, as parallel lists. A record with no value has an empty one."""
+    """One partition's records in order, as parallel lists. A record with no value has an empty one.
+
+    Transaction markers and aborted records take up offsets too, so a partition may move on with no records at all.
+    """
 
     partition: int
     offsets: list[int]
     timestamps_ms: list[int]
     values: list[bytes]
+    next_offset: int
 
 
 class Closing(ABC):
@@ -64,16 +68,21 @@ class Consumer(Closing):
         self._start_error: Exception | None = None
 
     def poll(self, max_records: int, timeout_s: float) -> list[Records]:
-        """The records that have arrived, waiting up to `timeout_s` for the first."""
-        # Both libraries retry a lost broker for ever, which from here would look like a quiet feed.
-        if time.monotonic() - self._checked_at > CHECK_EVERY_S:
-            self._check_topic()
-            self._checked_at = time.monotonic()
+        """The records that have arrived, waiting up to `timeout_s` for the first.
+
+        A partition that has been read to its end is reported at least once with that end as its `next_offset`.
+        """
         try:
-            return self._fetch(max_records, timeout_s)
+            fetched = self._fetch(max_records, timeout_s)
         finally:
             if self._start_error:
                 raise self._start_error
+        # Both libraries read on at their old offsets in a topic that was created again. And both retry a lost broker
+        # for ever, which from here would look like a quiet feed.
+        if fetched or time.monotonic() - self._checked_at > CHECK_EVERY_S:
+            self._check_topic()
+            self._checked_at = time.monotonic()
+        return fetched
 
     def _choose_starts(self, partitions: list[int]) -> dict[int, int]:
         """Ask the caller from within a library's callback, where an exception would be lost or wrapped."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_args
 
-from kafka import KafkaAdminClient, OffsetSpec, TopicPartition, errors
+from kafka import IsolationLevel, KafkaAdminClient, OffsetSpec, TopicPartition, errors
 
 from facetwatch.config.kafka import KafkaSettings, Topic
 from facetwatch.errors import FacetwatchError, OutageError
@@ -21,7 +21,7 @@ DAY_MS = 86_400_000
 
 @dataclass(frozen=True, slots=True)
 class Extent:
-    """A partition holds the offsets from `first` up to, but not including, `end`."""
+    """A partition holds the offsets from `first` up to, but not including, `end`. An open transaction is beyond it."""
 
     first: int
     end: int
@@ -55,13 +55,14 @@ class Kafka(Closing):
     def producer(self) -> Producer:
         return self._producer_class(self.settings)
 
-    def consumer(self, start_at: StartAt | None = None) -> Consumer:
+    def consumer(self, start_at: StartAt | None = None, topic_id: str | None = None) -> Consumer:
         """Join the taggers' group.
 
         After each rebalance, poll() calls `start_at` with all the partitions that this member now holds, and reads
         each from the offset it gets back. The default is the group's committed offset, or else the first record.
+        It gives records only of the topic with this id, which by default is the present one.
         """
-        topic_id = self.topic_id()
+        topic_id = topic_id or self.topic_id()
 
         def check_topic() -> None:
             if self.topic_id() != topic_id:
@@ -114,7 +115,8 @@ class Kafka(Closing):
         def list_offsets() -> dict[TopicPartition, int]:
             partitions = self._describe(topic)["partitions"]
             specs = {TopicPartition(topic, partition["partition_index"]): spec for partition in partitions}
-            return {key: found.offset for key, found in self._admin.list_partition_offsets(specs).items()}
+            found = self._admin.list_partition_offsets(specs, IsolationLevel.READ_COMMITTED)
+            return {key: each.offset for key, each in found.items()}
 
         return self._ask(list_offsets)
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import confluent_kafka
-from confluent_kafka import KafkaError, KafkaException, Message, TopicPartition
+from confluent_kafka import KafkaError, KafkaException, TopicPartition
 from kafka import errors
 
 from facetwatch.config.kafka import KafkaSettings
@@ -83,6 +83,7 @@ class ConfluentConsumer(Consumer):
                     "enable.auto.commit": False,
                     "enable.auto.offset.store": False,
                     "auto.offset.reset": "error",
+                    "enable.partition.eof": True,
                     "fetch.min.bytes": clients.FETCH_MIN_BYTES,
                     "fetch.wait.max.ms": clients.FETCH_WAIT_MS,
                     "max.partition.fetch.bytes": clients.FETCH_PARTITION_BYTES,
@@ -137,17 +138,23 @@ class ConfluentConsumer(Consumer):
 
 
 def _by_partition(messages: list[Any]) -> list[Records]:
-    if error := next(filter(None, map(Message.error, messages)), None):
-        raise KafkaException(error)
     groups: dict[int, list[Any]] = defaultdict(list)
+    ends: dict[int, int] = {}
     for message in messages:
-        groups[message.partition()].append(message)
+        group = groups[message.partition()]
+        if not (error := message.error()):
+            group.append(message)
+        elif error.code() == KafkaError._PARTITION_EOF:
+            ends[message.partition()] = message.offset()
+        else:
+            raise KafkaException(error)
     return [
         Records(
             partition,
             [message.offset() for message in group],
             [message.timestamp()[1] for message in group],
             [message.value() or b"" for message in group],
+            max(ends.get(partition, 0), group[-1].offset() + 1 if group else 0),
         )
         for partition, group in groups.items()
     ]

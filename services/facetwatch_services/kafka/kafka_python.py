@@ -70,6 +70,7 @@ class PythonConsumer(Consumer):
         super().__init__(start_at, check_topic)
         self._settings = settings
         self._topic = settings.topic("posts")
+        self._reported: dict[TopicPartition, int] = {}
         session_ms = int(settings.session_timeout_s * 1000)
         with explained(settings):
             self._consumer = _open_consumer(
@@ -89,19 +90,31 @@ class PythonConsumer(Consumer):
     def _fetch(self, max_records: int, timeout_s: float) -> list[Records]:
         with explained(self._settings):
             fetched = self._consumer.poll(timeout_s * 1000, max_records)
+            if self._start_error:
+                return []
+            before, self._reported = (
+                self._reported,
+                {
+                    key: fetched[key][-1].offset + 1 if key in fetched else self._consumer.position(key, 0)
+                    for key in self._consumer.assignment()
+                },
+            )
         return [
             Records(
                 key.partition,
-                [record.offset for record in records],
-                [record.timestamp for record in records],
-                [record.value or b"" for record in records],
+                [record.offset for record in fetched.get(key, ())],
+                [record.timestamp for record in fetched.get(key, ())],
+                [record.value or b"" for record in fetched.get(key, ())],
+                next_offset,
             )
-            for key, records in fetched.items()
+            for key, next_offset in self._reported.items()
+            if next_offset not in (None, before.get(key))
         ]
 
     def seek(self, partition: int, offset: int) -> None:
         if (key := TopicPartition(self._topic, partition)) in self._consumer.assignment():
             self._consumer.seek(key, offset)
+            self._reported.pop(key, None)
 
     def commit(self, next_offsets: dict[int, int]) -> None:
         offsets = {TopicPartition(self._topic, key): OffsetAndMetadata(at, "", -1) for key, at in next_offsets.items()}

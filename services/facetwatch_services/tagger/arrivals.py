@@ -14,7 +14,6 @@ from facetwatch.engine.tagger import Reach
 from facetwatch.posts.batch import Rejection
 from facetwatch.posts.records import read_records
 from facetwatch_services.kafka import Records
-from facetwatch_services.tagger.starts import Start
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Arrivals:
 
     @classmethod
     def read(
-        cls, polled: Sequence[Records], starts: Mapping[int, Start], topic: str, settings: InputSettings, now_ms: int
+        cls, polled: Sequence[Records], produced: Mapping[int, int], topic: str, settings: InputSettings, now_ms: int
     ) -> Self:
         sizes = [len(records.offsets) for records in polled]
         partition = np.repeat([records.partition for records in polled], sizes)
@@ -41,6 +40,6 @@ class Arrivals:
         return cls(
             posts=batch.posts.with_columns(partition=partition[record], arrived_ms=arrived_ms[record]),
             rejected=batch.rejected,
-            reach={r.partition: Reach(r.offsets[-1] + 1, int(np.sum(rejected_in == r.partition))) for r in polled},
-            unproduced=offset >= np.repeat([starts[records.partition].produce_from for records in polled], sizes),
+            reach={r.partition: Reach(r.next_offset, int(np.sum(rejected_in == r.partition))) for r in polled},
+            unproduced=offset >= np.repeat([produced[records.partition] for records in polled], sizes),
         )
