@@ -5,6 +5,7 @@ All that must outlive a restart is in the incident records themselves.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -30,6 +31,10 @@ RELATED_SHARE = 0.1
 class _Followed:
     incident: Incident
     over_at: int | None  # None if it lasts beyond this pass.
+
+    @cached_property
+    def keys(self) -> list[int]:
+        return [term_key(term)[0] for term in self.incident.terms]
 
 
 def detect(
@@ -60,7 +65,8 @@ def detect(
     opener = Opener(product, settings, window.terms, evidence, keywords, matters)
     for burst in bursts:
         rows = _unaccounted(burst, followed, evidence)
-        if len(rows) and (incident := opener.open(burst, rows)):
+        taken = {key for each in followed if (each.over_at or end) >= burst.end for key in each.keys}
+        if len(rows) and (incident := opener.open(burst, rows, taken)):
             followed.append(follow(incident))
     return [
         brought_up_to(each.over_at or end, each.incident, window, evidence, product, resolved=bool(each.over_at))
@@ -86,12 +92,11 @@ def _unaccounted(burst: Burst, followed: Sequence[_Followed], evidence: Evidence
             continue  # A fire is news even among posts about a known fault.
         since = max(burst.start, hour_start(to_minute(each.incident.started_at)))
         until = min(each.over_at or burst.end, burst.end)
-        keys = [term_key(term)[0] for term in each.incident.terms]
-        if until == burst.end and burst.key in keys:
+        if until == burst.end and burst.key in each.keys:
             return rows[:0]
-        own = evidence.holding([keys[0], term_key(each.incident.feature)[0]], since, until)
+        own = evidence.holding([each.keys[0], term_key(each.incident.feature)[0]], since, until)
         # Two faults may share a lesser term, such as "update". It joins only bursts that are related to begin with.
         if np.isin(sampled, own).sum() >= RELATED_SHARE * len(sampled):
-            own = np.union1d(own, evidence.holding(keys, since, until))
+            own = np.union1d(own, evidence.holding(each.keys, since, until))
         rows = np.setdiff1d(rows, own, assume_unique=True)
     return rows if burst.watched or 2 * len(rows) > len(sampled) else rows[:0]

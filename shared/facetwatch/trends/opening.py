@@ -1,6 +1,6 @@
 """Whether a burst becomes an incident, when it began, and what it is called."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,10 +36,10 @@ class Opener:
     keywords: Sequence[Keyword]
     matters: Matters
 
-    def open(self, burst: Burst, rows: Ints) -> Incident | None:
-        """`rows` are the burst's posts that no other incident accounts for."""
+    def open(self, burst: Burst, rows: Ints, taken: Collection[int]) -> Incident | None:
+        """`rows` are the burst's posts that no other incident accounts for. `taken` are the terms of the open ones."""
         rows = self.evidence.one_each(rows)
-        return self._open_watched(burst, rows) if burst.watched else self._open_burst(burst, rows)
+        return self._open_watched(burst, rows) if burst.watched else self._open_burst(burst, rows, taken)
 
     def _open_watched(self, burst: Burst, rows: Ints) -> Incident | None:
         if len(rows) < self.settings.watch_authors:
@@ -47,13 +47,13 @@ class Opener:
         term = next(term for term in self.product.watch if term_key(term)[0] == burst.key)
         return self._incident(burst, int(self.evidence.minutes[rows[0]]), term, [term])
 
-    def _open_burst(self, burst: Burst, rows: Ints) -> Incident | None:
+    def _open_burst(self, burst: Burst, rows: Ints, taken: Collection[int]) -> Incident | None:
         if not self._stands_on_people(burst, rows):
             return None
         start = self._onset(burst, rows)
         rows = rows[self.evidence.minutes[rows] >= start]
         terms = companions(self.terms, self.evidence, rows, start, self.product.names)
-        leading = [term.name for term in terms if term.share >= LEADING_SHARE]
+        leading = [term.name for term in terms if term.share >= LEADING_SHARE and term_key(term.name)[0] not in taken]
         if not leading or not self.matters(terms, self.evidence.posts[rows]):
             return None
         lead = self._widest(leading, start, burst.end)

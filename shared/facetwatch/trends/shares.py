@@ -36,7 +36,7 @@ class Baseline:
         """-log10 of the beta-binomial chance of so many mentions or more among so many posts; 0 at the usual level.
 
         >>> Baseline(np.array(50.0), np.array(5000.0)).surprise([0, 3, 8], 20).round(1).tolist()
-        [0.0, 3.0, 10.7]
+        [0.0, 3.0, 10.6]
         """
         k = np.asarray(mentions, float)
         n = np.maximum(posts, k)

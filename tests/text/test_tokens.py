@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from facetwatch.text import find_terms, mentions, term_key, tokenize
+from facetwatch.text import tokens as tokens_module
+from facetwatch.text.sentences import split_sentences
+
+AWKWARD = st.text(
+    st.sampled_from("aB é#@'-.,5\n\u200d\u0301🙂中\ufdd0[]:/ﬁİ\x00") | st.characters(codec="utf-8"), max_size=40
+)
+
+
+def names(text):
+    terms = find_terms(tokenize([text]))
+    return set(terms.names(terms.key).values())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("see https://t.co/battery and www.example.com/screen", {"see"}),
+        ("@support battery", {"battery"}),
+        ("#BatteryLife", {"battery", "life", "battery life"}),
+        ("battery, life", {"battery", "life"}),
+        ("battery of life", {"battery", "life"}),
+        ("battery🔥life", {"battery", "life"}),
+        ("battery @someone life", {"battery", "life"}),
+        ("call [phone] or [email]", {"call"}),
+        ("iOS 5", {"ios", "ios 5"}),
+        ("батарея села", {"батарея", "села", "батарея села"}),
+        ("", set()),
+    ],
+)
+def test_terms_are_words_and_the_phrases_that_were_written(text, expected):
+    assert names(text) == expected
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("battery", "Batteries", "BATTERY's", "ｂａｔｔｅｒｙ"),
+        ("crash", "crashes", "crashing"),
+        ("wifi", "Wi-Fi", "#WiFi"),
+    ],
+)
+def test_spellings_of_one_word_share_a_key(spellings):
+    assert len({term_key(spelling) for spelling in spellings}) == 1
+
+
+def test_a_stem_is_named_by_its_commonest_spelling():
+    terms = find_terms(tokenize(["Batteries", "batteries", "battery"]))
+    assert list(terms.names(terms.key).values()) == ["batteries"]
+
+
+def test_no_phrase_spans_two_posts():
+    assert len(find_terms(tokenize(["battery", "life"])).key) == 2
+
+
+def test_a_mention_may_hold_stop_words():
+    texts = ["it is on fire", "on the fire", "fire"]
+    assert mentions(tokenize(texts), ["on fire"]).tolist() == [True, False, False]
+
+
+def test_stored_keys_never_change():
+    """Redis holds these. A change of stemmer or hash needs a new store format."""
+    assert [term_key(term)[0] for term in ("batteries", "battery life", "iOS 5")] == [
+        177541571805,
+        115876710682,
+        9427344090,
+    ]
+
+
+def test_forgetting_the_stock_changes_nothing(monkeypatch):
+    before = tokenize(["green line", "my #GreenLine"]).key
+    monkeypatch.setattr(tokens_module, "MOST_CHUNKS", 0)
+    assert tokenize(["green line", "my #GreenLine"]).key.tolist() == before.tolist()
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(AWKWARD, max_size=4))
+def test_a_batch_is_its_posts_one_by_one(texts):
+    together = tokenize(texts)
+    for number, text in enumerate(texts):
+        assert together.key[together.post == number].tolist() == tokenize([text]).key.tolist()
+    terms = find_terms(together)
+    assert set(terms.names(terms.key)) == set(np.unique(terms.key).tolist())
+    assert all(sentence in texts[post] for post, sentence in split_sentences(texts).rows())

@@ -1,0 +1,148 @@
+"""Each feed has ten quiet hours, and whatever happens begins at minute 600.
+
+0 ............ background ............ 600 ▲▲▲ 640 ............ 900
+"""
+
+import polars as pl
+import pytest
+
+from facetwatch.config.incidents import IncidentSettings
+from facetwatch.counts.window import Window
+from facetwatch.minutes import DAY, to_minute
+from facetwatch.records import Keyword
+from facetwatch.store import Store
+from facetwatch.trends.detector import detect
+from tests.feeds import PRODUCT, START, background, count, in_order, post, wave
+
+QUIET = background(0, 900)
+KEYWORDS = [Keyword(term=term, variants=[term], probability=1, posts=1, origin="seed") for term in ("wifi", "screen")]
+GREEN_LINE = wave(600, 640, "a green line on the screen")
+
+
+def window_of(*feeds, complaining=True):
+    count(store := Store.in_memory(), in_order(*feeds))
+    window = store.window(PRODUCT.name)
+    sample = window.sample.with_columns(complaint=pl.lit(complaining))
+    return Window(window.terms, window.closed_until, window.load_pairs, lambda: sample)
+
+
+def incidents(window, ends=(900,), matters=True, **settings):
+    """One pass up to each of the ends, with nothing kept in between but the records."""
+    known, start = {}, START
+    for end in ends:
+        chosen = IncidentSettings(**settings)
+        found = detect(PRODUCT, chosen, window, KEYWORDS, lambda *_: matters, [*known.values()], start, START + end)
+        known |= {incident.id: incident for incident in found}
+        start = START + end
+    return list(known.values())
+
+
+def minute(time):
+    return to_minute(time) - START
+
+
+@pytest.mark.parametrize(
+    ("feed", "feature", "lead", "within"),
+    [
+        (GREEN_LINE, "screen", "green line", 3),
+        (wave(600, 640, "wifi"), "wifi", "wifi", 8),
+        (wave(600, 640, "it crashes"), "crashes", "crashes", 3),
+    ],
+)
+def test_a_burst_is_one_incident_that_opens_and_resolves(feed, feature, lead, within):
+    (incident,) = incidents(window_of(QUIET, feed))
+    assert (incident.feature, incident.terms[0], incident.severity) == (feature, lead, "critical")
+    assert 595 <= minute(incident.started_at) < minute(incident.detected_at) <= 600 + within
+    assert 640 < minute(incident.resolved_at) <= 690
+    assert 80 <= incident.authors == incident.observed < 100
+    assert incident.expected < 15
+    assert len({example.text for example in incident.examples}) == 3
+
+
+def test_passes_of_any_length_find_the_same_incident():
+    window = window_of(QUIET, GREEN_LINE)
+    (whole,), (stepped,) = incidents(window), incidents(window, ends=[590, *range(601, 610), 640, 683, 700, 900])
+    for field in ("id", "feature", "started_at", "detected_at", "resolved_at", "observed", "authors", "examples"):
+        assert getattr(stepped, field) == getattr(whole, field)
+
+
+@pytest.mark.parametrize(
+    "decoy",
+    [
+        [],
+        [post(600 + i / 9, f"RT @star: the hinge gave me a shock https://t.co/{i}") for i in range(300)],
+        wave(600, 640, "the hinge is broken", author="ann"),
+        background(600, 630, per_minute=40, seed=1),
+        wave(600, 602, "the hinge is broken"),
+    ],
+    ids=["nothing", "a retweet storm", "one account", "a surge of volume", "four people"],
+)
+def test_what_is_no_incident(decoy):
+    assert incidents(window_of(QUIET, decoy)) == []
+
+
+def test_a_flood_that_was_spread_over_partitions_is_still_one_account():
+    store, flood = Store.in_memory(), wave(600, 610, "the hinge is broken", author="ann")
+    count(store, QUIET)
+    for partition in range(1, 7):
+        count(store, flood[partition::6], partition=partition)
+    assert store.window(PRODUCT.name).count("hinge").posts > 15
+    assert incidents(store.window(PRODUCT.name)) == []
+
+
+def test_a_burst_about_no_feature_or_fault_is_dropped():
+    assert incidents(window_of(QUIET, GREEN_LINE), matters=False) == []
+
+
+def test_praise_pages_no_one():
+    assert [each.severity for each in incidents(window_of(QUIET, GREEN_LINE, complaining=False))] == ["info"]
+
+
+def test_a_slow_rise_is_found_and_sooner_at_a_higher_sensitivity():
+    window = window_of(QUIET, wave(600, 900, "wifi", per_minute=0.2))
+    (usual,), (eager,) = incidents(window), incidents(window, chance_alarms_per_year=1000)
+    assert (usual.feature, usual.kind, usual.resolved_at) == ("wifi", "rise", None)
+    assert eager.detected_at < usual.detected_at
+
+
+def test_a_slow_feed_is_watched_over_a_day():
+    window = window_of(background(0, 6 * DAY, 0.02), wave(5 * DAY, 6 * DAY, "the hinge", per_minute=0.012))
+    assert [each.feature for each in incidents(window, ends=[6 * DAY])] == ["hinge"]
+
+
+def test_an_incident_resolves_when_the_feed_falls_silent():
+    window = window_of(background(0, 640), GREEN_LINE)
+    assert [each.resolved_at for each in incidents(window, ends=[660])] == [None]
+    assert [minute(each.resolved_at) < 800 for each in incidents(window, ends=[660, 900])] == [True]
+
+
+def test_a_long_incident_does_not_become_its_own_baseline():
+    (incident,) = incidents(window_of(background(0, 2400, 1), wave(600, 2400, "wifi", 0.5)), ends=range(700, 2401, 340))
+    assert incident.resolved_at is None
+    assert incident.observed > 10 * incident.expected
+
+
+def test_two_faults_that_share_a_lesser_term_are_two_incidents():
+    lines = wave(600, 680, "green line", 1), wave(600, 680, "green line after the update", 1)
+    found = incidents(window_of(QUIET, *lines, wave(630, 680, "it overheats since the update")))
+    assert [each.feature for each in found] == ["green line", "overheats"]
+
+
+def test_a_fault_that_comes_back_is_a_new_incident():
+    found = incidents(window_of(QUIET, GREEN_LINE, wave(800, 840, "a green line on the screen")))
+    assert [(each.feature, minute(each.detected_at) // 100) for each in found] == [("screen", 6), ("screen", 8)]
+
+
+def test_a_watched_phrase_needs_two_people_and_no_history():
+    fires = [post(3, "it caught fire", author="ann"), post(9, "yes it caught fire", author="ann")]
+    assert incidents(window_of(QUIET, fires), ends=[60]) == []
+    (incident,) = incidents(window_of(QUIET, fires, [post(50, "mine caught fire too", author="bo")]), ends=[60])
+    assert (incident.feature, incident.kind, incident.authors) == ("caught fire", "watch", 2)
+    assert minute(incident.detected_at) == 51
+
+
+def test_an_over_represented_field_is_named():
+    usual = [post | {"firmware": f"1.{number % 4}"} for number, post in enumerate(QUIET)]
+    (incident,) = incidents(window_of(usual, wave(600, 640, "green line", firmware="1.3")))
+    (lift,) = incident.over_represented
+    assert (lift.field, lift.value, lift.share, lift.usual_share) == ("firmware", "1.3", 1, 0.25)
