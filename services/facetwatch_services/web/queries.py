@@ -1,7 +1,7 @@
 """The API's parameters, and their bounds."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -21,7 +21,7 @@ class ProductQuery(BaseModel):
 
 
 class RangeQuery(ProductQuery):
-    range: Literal["1h", "6h", "24h", "7d", "30d", "1y", "all"] = "all"
+    range: Literal["1h", "6h", "24h", "7d", "30d", "1y", "peak", "all"] = "all"
     start: Time | None = None
     end: Time | None = None
 
@@ -30,13 +30,15 @@ class RangeQuery(ProductQuery):
 
 
 class SubjectQuery(RangeQuery):
+    SUBJECTS: ClassVar[set[int]] = {1}
+
     feature: Term | None = None
     term: Term | None = None
     incident: Term | None = None
 
     @model_validator(mode="after")
     def _one_subject(self) -> Self:
-        if [self.feature, self.term, self.incident].count(None) != 2:
+        if sum(map(bool, [self.feature, self.term, self.incident])) not in self.SUBJECTS:
             raise ValueError("give one of feature, term and incident")
         return self
 
@@ -51,6 +53,9 @@ class SubjectQuery(RangeQuery):
 
 
 class PostsQuery(SubjectQuery):
+    SUBJECTS: ClassVar[set[int]] = {0, 1}
+
+    also: Term | None = None
     complaints: bool = False
     offset: int = Field(0, ge=0, le=1_000_000)
     limit: int = Field(50, ge=1, le=MOST_POSTS)

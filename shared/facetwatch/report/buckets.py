@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+import polars as pl
 
 from facetwatch.arrays import Ints
 from facetwatch.counts.tally import Tally, Total
@@ -22,6 +23,10 @@ class Span(NamedTuple):
 
     start: int
     end: int
+
+    @property
+    def holds(self) -> pl.Expr:
+        return pl.col("minute").is_between(self.start, self.end, closed="left")
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from facetwatch.report.view import View, incident_span
 from facetwatch.text import tokenize
 
 FAIR_POSTS, FAIR_BYTES = 6000, 1_000_000
-EXAMPLE_POSTS, FEATURE_POSTS = 2000, 10
-CHARTED_INCIDENTS, INCIDENT_POSTS = 30, 100
+EXAMPLE_POSTS = 1500  # Of features, and as many again of incidents.
+CHARTED_INCIDENTS = 30
 LONGEST_TEXT = 1500
 
 
@@ -60,26 +60,24 @@ def _chosen_posts(view: View, incidents: list[Incident]) -> pl.DataFrame:
     )
     scale = int(weighed["weight"].sum()) / max(int(fair["weight"].sum()), 1)
 
-    of_incidents = [
-        posts.filter(view.sample.holding(each.terms[0]), pl.col("minute").is_between(*incident_span(each), "left"))
-        .bottom_k(INCIDENT_POSTS, by="rank")
-        .select("row")
-        for each in reversed(incidents)
-    ]
-    of_features = (
-        posts.select("row", "features")
-        .explode("features", empty_as_null=False)
-        .with_columns(place=pl.int_range(pl.len()).over("features"))
-        .filter(pl.col("place") < FEATURE_POSTS)
-        .sort("place", maintain_order=True)
-        .select("row")
-    )
-    examples = pl.concat(
-        [part.head(EXAMPLE_POSTS) for part in (pl.concat([fair.select("row").clear(), *of_incidents]), of_features)]
-    )
     is_fair = pl.col("row").is_in(fair["row"].implode())
-    chosen = posts.filter(is_fair | pl.col("row").is_in(examples["row"].implode()))
+    examples = pl.concat([_of_features(posts), _of_incidents(view, posts, incidents)])
+    chosen = posts.filter(is_fair | pl.col("row").is_in(examples.implode()))
     return chosen.with_columns(weight=(pl.col("weight") * scale * is_fair).round(2))
+
+
+def _of_features(posts: pl.DataFrame) -> pl.Series:
+    """Each feature's newest post, then each one's second newest, and so on."""
+    tags = posts.select("row", "features").explode("features", empty_as_null=False)
+    return tags.sort(pl.int_range(pl.len()).over("features"), "row")["row"].head(EXAMPLE_POSTS)
+
+
+def _of_incidents(view: View, posts: pl.DataFrame, incidents: list[Incident]) -> pl.Series:
+    rows = posts["row"].clear()
+    for incident in incidents:
+        own = posts.filter(view.sample.holding(incident.terms[0]), incident_span(incident).holds)
+        rows.extend(own.bottom_k(EXAMPLE_POSTS // len(incidents), by="rank")["row"])
+    return rows
 
 
 def _inflections(texts: pl.Series) -> list[list[str]]:

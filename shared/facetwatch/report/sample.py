@@ -13,6 +13,7 @@ from facetwatch.counts.window import Window
 from facetwatch.keywords import Model
 from facetwatch.keywords.lookup import Phrases
 from facetwatch.minutes import HOUR, LAST_MINUTE, hour_start
+from facetwatch.report.buckets import Span
 from facetwatch.report.figures import Counts
 from facetwatch.text import find_terms, tokenize
 
@@ -26,10 +27,12 @@ class TaggedSample:
     Posts that were kept as examples of something are no fair sample. They weigh nothing, and can still be read.
     """
 
-    def __init__(self, window: Window, model: Model, start: int = 0, end: int = LAST_MINUTE) -> None:
+    def __init__(
+        self, window: Window, model: Model, start: int = 0, end: int = LAST_MINUTE, most: int = MOST_POSTS
+    ) -> None:
         start, end = hour_start(start), hour_start(end + HOUR - 1)
-        kept = window.sample.filter(pl.col("minute").is_between(start, end, closed="left"))
-        posts = _weighed(_thinned(kept), window.terms).sort("minute", "created_at", "rank", descending=True)
+        kept = window.sample.filter(Span(start, end).holds)
+        posts = _weighed(_thinned(kept, most), window.terms).sort("minute", "created_at", "rank", descending=True)
         self.model = model
         self._tokens = tokenize(posts["text"])
         self.posts = posts.with_columns(model.tag(find_terms(self._tokens)))
@@ -95,15 +98,15 @@ class TaggedSample:
         )
 
 
-def _thinned(kept: pl.DataFrame) -> pl.DataFrame:
+def _thinned(kept: pl.DataFrame, most: int) -> pl.DataFrame:
     """Busy hours give up posts first, and the newest two keep more than the rest. `kept` is lowest rank first."""
-    most = min(MOST_POSTS, len(kept) * MOST_BYTES // (int(kept["text"].str.len_bytes().sum()) + 1))
+    most = min(most, len(kept) * MOST_BYTES // (int(kept["text"].str.len_bytes().sum()) + 1))
     if len(kept) <= most:
         return kept
     fair, hour = kept.filter("uniform"), pl.col("minute") // HOUR
     sizes = fair.group_by(hour).len()["len"].to_numpy()
     each = max(bisect_right(range(1, most), most, key=lambda limit: np.minimum(sizes, limit).sum()), 1)
-    limit = pl.when(hour >= hour.max() - 1).then(max(each, most // 10)).otherwise(each)
+    limit = pl.when(hour >= hour.max() - 1).then(max(each, most // 5)).otherwise(each)
     examples = kept.filter(~pl.col("uniform")).top_k(most // 5, by=["minute", "rank"])
     return pl.concat([fair.filter(pl.int_range(pl.len()).over(hour) < limit), examples])
 

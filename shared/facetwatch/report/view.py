@@ -15,10 +15,10 @@ from facetwatch.counts.tally import Tally, Total
 from facetwatch.engine.faceting import facet_model
 from facetwatch.errors import FacetwatchError
 from facetwatch.facets import FacetIndex
-from facetwatch.minutes import HOUR, LAST_MINUTE, MINUTE_MS, now_ms, to_minute, to_time
+from facetwatch.minutes import DAY, HOUR, LAST_MINUTE, MINUTE_MS, hour_start, now_ms, to_minute, to_time
 from facetwatch.records import FacetModel, Incident
 from facetwatch.report.answers import Chart, Keywords, Overview, Posts, Status
-from facetwatch.report.buckets import RANGES, Buckets, Span
+from facetwatch.report.buckets import RANGES, WEEK, Buckets, Span
 from facetwatch.report.figures import Counts, figures
 from facetwatch.report.marks import marked_posts
 from facetwatch.report.notices import finished_notices, live_notices
@@ -53,6 +53,7 @@ class View:
         whole, counted = self.span(), int(self._totals.count(Total.COUNTED))
         timed = self._live or self.sample.posts["created_at"].is_not_null().any()
         ranges = [name for name, minutes in RANGES.items() if timed and minutes < whole.end - whole.start]
+        peak = ["peak"] if timed and whole.end - whole.start > 2 * WEEK else []
         busy = (
             name
             for name in ranges
@@ -65,10 +66,10 @@ class View:
             timed=timed,
             start=to_time(whole.start) if counted and timed else None,
             end=to_time(whole.end) if counted and timed else None,
-            ranges=[*ranges, "all"],
+            ranges=[*ranges, *peak, "all"],
             default_range=next(busy, "all") if self._live else "all",
             features=self.features,
-            explained=[model.term for model in self.findings.facets()],
+            explained=self._explained,
             notices=live_notices(self._store, self.product.name, counted, now_ms())
             if self._live
             else finished_notices(self.product.name, counted, timed),
@@ -81,6 +82,10 @@ class View:
         last = max(last, clock) if end is None else to_minute(end)
         if start is not None:
             first = to_minute(start)
+        elif name == "peak":
+            days = np.arange(first - first % DAY, max(last, first + 1), DAY)
+            first = int(days[self._totals.count(Total.COUNTED, days, days + WEEK).argmax()])
+            last = min(last, first + WEEK)
         elif name != "all":
             first = max(last - RANGES[name], 0)
         if start and end and start >= end:
@@ -114,8 +119,9 @@ class View:
         """Its first term, with some time before and after, against the level that the detector expected."""
         own, whole = incident_span(incident), self.span()
         length = min(own.end, whole.end) - own.start
-        start, end = max(own.start - max(6 * HOUR, 2 * length), whole.start), own.end + max(2 * HOUR, length // 2)
-        chart = self.term_chart(incident.terms[0], Span(min(start, own.start), min(end, max(whole.end, own.start + 1))))
+        start = max(hour_start(own.start - max(4 * HOUR, 2 * length)), min(whole.start, own.start))
+        end = min(hour_start(own.end + max(3 * HOUR, length // 2)), max(whole.end, own.start + 1))
+        chart = self.term_chart(incident.terms[0], Span(start, end))
         expected: list[float | None] = [round(incident.usual_share * posts, 2) for posts in chart.timeline.counted]
         return msgspec.structs.replace(chart, figures=msgspec.structs.replace(chart.figures, expected_series=expected))
 
@@ -130,16 +136,18 @@ class View:
         *,
         feature: str | None = None,
         term: str | None = None,
+        also: str | None = None,
         complaints: bool = False,
         offset: int = 0,
         limit: int = 50,
     ) -> Posts:
-        """Newest first."""
+        """Newest first. With no feature or term, those that name any feature."""
         whole = self.span()
         narrow = self.sample.thinned and 4 * (min(span.end, whole.end) - span.start) < whole.end - whole.start
         sample = self._closer_sample(span) if narrow else self.sample
-        rows = sample.posts.filter(self._about(sample, feature, term), _within(span), pl.col("complaint") >= complaints)
-        posts = marked_posts(rows.slice(offset, limit), sample.model.keywords, [term] if term else [])
+        about = self._about(sample, feature, term) & (sample.holding(_checked(also)) if also else True)
+        rows = sample.posts.filter(about, span.holds, pl.col("complaint") >= complaints)
+        posts = marked_posts(rows.slice(offset, limit), sample.model.keywords, list(filter(None, [term, also])))
         return Posts(total=len(rows), posts=posts)
 
     def facets(self, span: Span, *, feature: str | None = None, term: str | None = None) -> FacetModel:
@@ -147,7 +155,7 @@ class View:
         name, about = feature or term or "", self._about(self.sample, feature, term)
         if span == self.span() and (stored := [model for model in self.findings.facets() if model.term == name]):
             return stored[0]
-        own, others = (self.sample.posts.filter(rows, _within(span)) for rows in (about, ~about))
+        own, others = (self.sample.posts.filter(rows, span.holds) for rows in (about, ~about))
         posts = pl.concat([own.bottom_k(FACET_POSTS, by="rank"), others.bottom_k(FACET_BACKGROUND_POSTS, by="rank")])
         index = FacetIndex(posts.sort("rank"), ignore=self.product.names)
         return facet_model(index, name, self.product, self.sample.model.keywords)
@@ -161,6 +169,10 @@ class View:
             keywords=model.keywords,
             changes=self.findings.changes(),
         )
+
+    @cached_property
+    def _explained(self) -> list[str]:
+        return [model.term for model in self.findings.facets()]
 
     @cached_property
     def _posts_span(self) -> tuple[int, int] | None:
@@ -182,7 +194,9 @@ class View:
     def _about(self, sample: TaggedSample, feature: str | None, term: str | None) -> Bools:
         if feature is not None:
             return sample.tagged_with(self.features[self._number_of(feature)])
-        return np.ones(len(sample.posts), bool) if term is None else sample.holding(_checked(term))
+        if term is not None:
+            return sample.holding(_checked(term))
+        return sample.posts["features"].list.len().to_numpy() > 0
 
     def _number_of(self, feature: str) -> int:
         if feature not in self.features:
@@ -194,10 +208,6 @@ def incident_span(incident: Incident) -> Span:
     return Span(
         to_minute(incident.started_at), to_minute(incident.resolved_at) if incident.resolved_at else LAST_MINUTE
     )
-
-
-def _within(span: Span) -> pl.Expr:
-    return pl.col("minute").is_between(*span, closed="left")
 
 
 def _checked(term: str) -> str:

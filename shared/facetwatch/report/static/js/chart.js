@@ -4,17 +4,20 @@ import { h } from "./dom.js";
 import { MINUTE_MS, dayOf, hourOf, lasting, monthOf, plural, rough, stretch, whole } from "./format.js";
 
 const DAY_MS = 1440 * MINUTE_MS;
+const BUCKET_NAMES = { 1: "minute", 60: "hour", 1440: "day", 10080: "week" };
+const LEAST_POSTS_FOR_SHARE = 10;
 
 /**
  * `bands` are stretches to shade: {start, end, colour}. `onSelect(start, end)` is called for a bar that is clicked,
  * bars that are dragged over, or the bar at which Enter is pressed.
  */
-export function timeChart({ id, label, height, timeline, figures, bands = [], onSelect }) {
+export function timeChart({ id, label, height, timeline, figures, bands = [], onSelect, shares = false }) {
+  const bucket = BUCKET_NAMES[timeline.step_minutes] ?? lasting(0, timeline.step_minutes * MINUTE_MS);
   const hasExpected = figures.expected_series.some((value) => value != null);
   const key = h(
     "span.key",
     {},
-    h("span.swatch.all", {}, `Posts per ${lasting(0, timeline.step_minutes * MINUTE_MS).replace(/^1 /, "")}`),
+    h("span.swatch.all", {}, `${shares ? "Share of all posts" : "Posts"} per ${bucket}`),
     h("span.swatch.complaints", {}, "Complaints"),
     hasExpected && h("span.swatch.expected", {}, "Expected"),
     bands.some((band) => band.colour === "--band") && h("span.swatch.band", {}, "Incident"),
@@ -22,17 +25,18 @@ export function timeChart({ id, label, height, timeline, figures, bands = [], on
   const readout = h("figcaption", { "aria-live": "polite" }, key);
   const description = `${label}. The arrow keys move from bar to bar.`;
   const plot = h("time-plot", { id, tabindex: 0, role: "application", "aria-label": description });
-  plot.given = { height, timeline, figures, bands, onSelect };
+  plot.given = { height, timeline, figures, bands, onSelect, shares };
   plot.onBucket = (bucket) => readout.replaceChildren(bucket == null ? key : describeBucket(timeline, figures, bucket));
   return h("figure.chart", {}, plot, readout);
 }
 
-function describeBucket({ edges }, { series, complaint_series, expected_series }, bucket) {
+function describeBucket({ edges, counted }, { series, complaint_series, expected_series }, bucket) {
   const expected = expected_series[bucket];
   return h(
     "span",
     {},
     h("b", {}, plural(series[bucket], "post")),
+    series !== counted && ` of ${whole(counted[bucket])}`,
     `, ${plural(complaint_series[bucket], "complaint")}`,
     expected != null && `, ${rough(expected)} expected`,
     ` · ${stretch(edges[bucket], edges[bucket + 1])}`,
@@ -43,12 +47,16 @@ customElements.define(
   "time-plot",
   class extends HTMLElement {
     connectedCallback() {
-      const { timeline, figures, height } = this.given;
+      const { timeline, figures, height, shares } = this.given;
       this.edges = timeline.edges.map(Date.parse);
       this.step = timeline.step_minutes * MINUTE_MS;
       // The outer buckets may be cut short. Their bars stand where whole ones would.
       this.centres = timeline.counted.map((_, bucket) => (Math.floor(this.edges[0] / this.step) + bucket + 0.5) * this.step);
-      const data = [this.centres, figures.series, figures.complaint_series, figures.expected_series];
+      const asShares = (series) =>
+        timeline.counted.map((all, at) => (all < LEAST_POSTS_FOR_SHARE || series[at] == null ? null : (100 * series[at]) / all));
+      const counts = [figures.series, figures.complaint_series, figures.expected_series];
+      const data = [this.centres, ...(shares ? counts.map(asShares) : counts)];
+      this.style.height = `${height}px`; // At once, since uPlot takes its size later and the page would jump.
       this.plot = new uPlot(this.options(), data, this);
       this.plot.over.addEventListener("click", () => this.select(this.plot.cursor.idx));
       this.addEventListener("keydown", (event) => this.press(event));
@@ -89,16 +97,16 @@ customElements.define(
             ...axis,
             space: 32,
             incrs: steps,
-            size: (_, labels) => 12 + 7 * (labels?.at(-1).length ?? 2),
+            size: (_, labels) => 14 + 7 * (labels?.at(-1).length ?? 2),
             grid: { stroke: this.colour("--line"), width: 1 },
-            values: (_, ticks) => ticks.map(whole),
+            values: (_, ticks) => ticks.map((tick) => whole(tick) + (this.given.shares ? "%" : "")),
           },
         ],
         series: [
           {},
           bars("--bar"),
           bars("--complaint"),
-          { stroke: this.colour("--text"), width: 1.5, dash: [4, 3].map((px) => px * devicePixelRatio), points: { show: false } },
+          { stroke: this.colour("--text"), width: 1.5, dash: [3, 3].map((px) => px * devicePixelRatio), points: { show: false } },
         ],
         hooks: {
           drawClear: [(plot) => this.shade(plot)],

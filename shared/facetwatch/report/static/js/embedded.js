@@ -1,22 +1,23 @@
 // A report answers the API's questions from the data that it carries: see bundle.py.
 
-import { MINUTE_MS, sum } from "./format.js";
+import { MINUTE_MS, literally, sum } from "./format.js";
 import { Refusal } from "./server.js";
 
 export function askReport(bundles, question, query) {
-  const named = (bundle) => bundle.status.product.toLowerCase() === query.product.toLowerCase();
-  const bundle = query.product ? bundles.find(named) : bundles[0];
+  const same = (a, b) => a.toLowerCase() === b.toLowerCase();
+  const bundle = bundles.find(({ status }) => !query.product || same(status.product, query.product));
   if (!bundle) throw new Refusal(`This report has no product called “${query.product}”.`);
   const overview = bundle.overviews[query.range] ?? bundle.overviews.all;
   switch (question) {
     case "overview":
       return overview;
     case "facets":
-      return bundle.facets.find((model) => model.term === (query.feature ?? query.term)) ?? null;
+      return bundle.facets.find((model) => same(model.term, query.feature ?? query.term)) ?? null;
     case "chart":
       return query.incident ? (bundle.incident_charts[query.incident] ?? null) : carriedChart(bundle, overview, query);
     case "posts": {
-      const found = carriedPosts(bundle, overview, query).filter((post) => post.complaint || !query.complaints);
+      const posts = carriedPosts(bundle, overview, query).filter((post) => post.complaint || !query.complaints);
+      const found = query.also ? holding(bundle, posts, query.also) : posts;
       return { total: found.length, posts: found.slice(query.offset, query.offset + query.limit) };
     }
     default:
@@ -52,8 +53,12 @@ function carriedPosts(bundle, { timeline }, query) {
   const posts = bundle.posts
     .map((post, row) => ({ ...post, at: bundle.minutes[row] * MINUTE_MS, weight: bundle.weights[row] }))
     .filter(({ at }) => start <= at && at < end);
-  if (query.feature) return posts.filter((post) => post.features.includes(query.feature));
   const term = incident?.terms[0] ?? query.term;
+  if (term) return holding(bundle, posts, term);
+  return posts.filter(({ features }) => (query.feature ? features.includes(query.feature) : features.length));
+}
+
+function holding(bundle, posts, term) {
   const pattern = termPattern(bundle.inflections, term);
   return posts.flatMap((post) => withTermMarked(post, pattern, term));
 }
@@ -65,7 +70,7 @@ function termPattern(inflections, term) {
   const spellings = (word) => {
     const stems = [word, word.replace(/(?:s|ed|ing)$/, ""), word.replace(/(?:es|d)$/, "")];
     const group = stems.map((stem) => inflections.find((each) => each.includes(stem))).find(Boolean) ?? [];
-    return `(?:${[word, ...group].map((each) => each.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|")})`;
+    return `(?:${[word, ...group].map(literally).join("|")})`;
   };
   const edge = "[\\p{L}\\p{N}]";
   return new RegExp(`https?://\\S+|@\\w+|(?<!${edge})(${words.map(spellings).join("[ -]*")})(?!${edge})`, "giu");

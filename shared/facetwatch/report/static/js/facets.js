@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 import { plural } from "./format.js";
 import { card, empty, quote, termChips } from "./parts.js";
-import { linkToTerm } from "./route.js";
+import { linkWith } from "./route.js";
 
 const FACETS_SHOWN = 8;
 
@@ -10,7 +10,7 @@ export function facetsCard(page, indicators) {
     h(
       "li",
       {},
-      h("p.facet", {}, h("a", { href: linkToTerm(page, term) }, term), h("span.muted", {}, plural(posts, "post"))),
+      h("p.facet", {}, h("a", { href: linkWith(page, { also: term, shown: null }), title: "Show these posts" }, term), h("span.muted", {}, plural(posts, "post"))),
       sentences.slice(0, 1).map(({ text }) => quote(text, [term])),
     );
   const none = indicators

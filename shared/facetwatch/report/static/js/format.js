@@ -7,8 +7,11 @@ export const whole = (value) => Math.round(value).toLocaleString("en");
 export const rough = (value) => (value >= 10 ? whole(value) : value < 0.1 ? "<0.1" : String(+value.toFixed(1)));
 export const plural = (count, noun) => `${whole(count)} ${noun}${Math.round(count) === 1 ? "" : "s"}`;
 
+/** Text as a pattern that matches only itself. */
+export const literally = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+
 export function percent(share) {
-  if (share == null || Number.isNaN(share)) return "–";
+  if (!Number.isFinite(share)) return "–";
   return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 }
 
@@ -29,7 +32,8 @@ export function stretch(start, end) {
 
 export function lasting(start, end) {
   const minutes = Math.max(0, Math.round((new Date(end) - new Date(start)) / MINUTE_MS));
-  if (minutes < 120 && minutes !== 60) return plural(minutes, "minute");
+  if (minutes < 60) return plural(minutes, "minute");
+  if (minutes < 360 && minutes % 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
   if (minutes < 2880) return plural(minutes / 60, "hour");
   return minutes < 90 * 1440 ? plural(minutes / 1440, "day") : plural(minutes / (30.44 * 1440), "month");
 }

@@ -11,6 +11,7 @@ const RANGE_NAMES = {
   "7d": "Last 7 days",
   "30d": "Last 30 days",
   "1y": "Last year",
+  peak: "Busiest week",
   all: "All time",
   custom: "Choose dates…",
 };

@@ -44,8 +44,9 @@ const standsOut = ({ field, value, share, usual_share }) =>
 
 function incidentChart(incident, chart, height, { bands = [], onSelect } = {}) {
   const label = `Posts with “${incident.terms[0]}” over time`;
-  bands = [...incidentBands([incident]), ...bands];
-  return chart && timeChart({ ...chart, id: `chart-${incident.id}`, label, height, bands, onSelect });
+  if (!chart) return null; // A report charts only so many.
+  const shaded = [...incidentBands([incident], chart.timeline), ...bands];
+  return timeChart({ ...chart, id: `chart-${incident.id}`, label, height, bands: shaded, onSelect });
 }
 
 export async function incidentCard(page, incident) {
@@ -125,7 +126,7 @@ export async function incidentView(page) {
     postsCard(page, query, incident.terms[0]),
     page.ask("facets", { [isFeature ? "feature" : "term"]: incident.feature }),
   ]);
-  const example = (post) => h("li", {}, quote(post.text, incident.terms), h("p.meta", {}, sourceLink(post)));
+  const example = (post) => h("li", {}, quote(post.text, incident.terms), h("p.meta", {}, post.created_at && moment(post.created_at), sourceLink(post)));
   const raised = `raised after ${lasting(incident.started_at, incident.detected_at)}`;
   return [
     heading([incidentName(incident), " ", incidentBadges(incident)], `${KINDS[incident.kind]}, ${raised}. ${course(page, incident)}.`),

@@ -23,8 +23,9 @@ let shown = {}; // The address, the place and the answers behind what is on the 
 async function loadPage(route, answers) {
   const ask = async (question, query) => {
     const parameters = { product: route.product, ...query };
-    const answer = await (bundles ? askReport(bundles, question, parameters) : askServer(question, parameters));
-    if (!bundles) answers.push(JSON.stringify(answer));
+    if (bundles) return askReport(bundles, question, parameters);
+    const answer = await askServer(question, parameters);
+    answers.push(JSON.stringify(answer));
     return answer;
   };
   const [status, incidents] = await Promise.all([ask("status"), ask("incidents")]);
@@ -63,7 +64,7 @@ async function show({ refresh = false } = {}) {
   } else {
     showNotices(page?.status.notices ?? []);
     const place = [page?.product, route.view, route.name].join("/");
-    const fresh = { address, place, answers: answers.sort().join(), at: Date.now() };
+    const fresh = { address, place, also: route.options.also, answers: answers.sort().join(), at: Date.now() };
     if (fault) content = heading("Nothing to show", fault.message, " ", h("a", { href: linkToProduct(page?.product) }, "Go to the overview"));
     if (refresh && !moved && fresh.answers === shown.answers) shown.at = fresh.at;
     else if (!refresh || moved || !isBeingRead()) swap(content, fresh);
@@ -93,7 +94,8 @@ function swap(content, fresh) {
   document.title = present([main.querySelector("h1")?.textContent, "Facetwatch"]).join(" · ");
   if (fresh.place === shown.place) {
     if (focused) (twins()[nth] ?? main).focus({ preventScroll: true });
-    requestAnimationFrame(() => scrollTo(0, scrollY));
+    scrollTo(0, scrollY);
+    if (fresh.also !== shown.also) main.querySelector(".picked")?.scrollIntoView({ block: "center" });
   } else if (shown.place) {
     if (document.activeElement !== byId("product")) main.focus({ preventScroll: true });
     scrollTo(0, 0);

@@ -5,7 +5,8 @@ import { csvButton } from "./csv.js";
 import { h } from "./dom.js";
 import { percent, plural, stretch, sum, whole } from "./format.js";
 import { gravestFirst, incidentCard, incidentList } from "./incidents.js";
-import { badge, card, empty, heading, incidentBands, lift, meter, sparkline, stat, table, termChips, toggle, trendOf, trendStretch } from "./parts.js";
+import { badge, card, during, empty, heading, incidentBands, lift, meter, sparkline, stat, table, termChips, toggle, trendOf, trendStretch } from "./parts.js";
+import { latestComplaintsCard } from "./posts.js";
 import { go, linkTo, linkWith } from "./route.js";
 
 const FEATURES_SHOWN = 15;
@@ -27,10 +28,11 @@ export async function overviewView(page) {
   const open = page.incidents.filter((incident) => !incident.resolved_at).sort(gravestFirst);
   const past = page.incidents.filter((incident) => incident.resolved_at).reverse();
   // A report is read after the event, so with nothing open it leads with the worst that happened.
-  const gravest = past.filter((each) => each.severity !== "info" && each.resolved_at > edges[0] && each.started_at < edges.at(-1));
+  const gravest = past.filter((each) => each.severity !== "info" && during(overview.timeline, each));
   const leading = open.length || page.status.live ? open.slice(0, INCIDENT_CARDS) : gravest.sort(gravestFirst).slice(0, 1);
   const others = [...open, ...past].filter((incident) => !leading.includes(incident));
-  const explained = page.status.explained.filter((term) => !page.status.features.includes(term));
+  const named = [...page.status.features, ...page.incidents.map((incident) => incident.feature)];
+  const explained = page.status.explained.filter((term) => !named.includes(term));
   return [
     heading(verdict(page, open, past), page.status.start && `${stretch(edges[0], edges.at(-1))} UTC`),
     await Promise.all(leading.map((incident) => incidentCard(page, incident))),
@@ -48,7 +50,8 @@ export async function overviewView(page) {
             h("a.quiet", { href: linkTo(page, "incidents") }, "See all"),
             incidentList(page, others.slice(0, INCIDENTS_LISTED)),
           ),
-        explained.length > 0 && card("Other explained terms", [], termChips(page, explained)),
+        await latestComplaintsCard(page),
+        explained.length > 0 && card("Other terms with facets", [], termChips(page, explained)),
       ),
     ),
   ];
@@ -64,8 +67,8 @@ function verdict({ product, status }, open, past) {
 function totalsCard(page, { timeline, feature_related, complaint_series }) {
   const counted = sum(timeline.counted);
   const figures = { series: timeline.counted, complaint_series, expected_series: complaint_series.map(() => null) };
-  const onSelect = page.served && ((start, end) => go(linkWith(page, { start, end })));
-  const bands = incidentBands(page.incidents.filter((each) => (each.resolved_at ?? "9") > timeline.edges[0]));
+  const onSelect = page.served ? (start, end) => go(linkWith(page, { start, end })) : undefined;
+  const bands = incidentBands(page.incidents, timeline);
   return card(
     "All posts",
     [],
@@ -77,7 +80,7 @@ function totalsCard(page, { timeline, feature_related, complaint_series }) {
       stat(percent(sum(complaint_series) / counted), "complaints"),
     ),
     page.status.start &&
-      timeChart({ id: "chart", label: "All posts over time", height: 130, timeline, figures, bands, onSelect: onSelect || undefined }),
+      timeChart({ id: "chart", label: "All posts over time", height: 130, timeline, figures, bands, onSelect }),
   );
 }
 

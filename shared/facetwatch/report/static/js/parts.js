@@ -1,7 +1,7 @@
 // The pieces that several views share.
 
 import { h, svg } from "./dom.js";
-import { lasting, percent, rough } from "./format.js";
+import { lasting, literally, percent, rough } from "./format.js";
 import { linkToTerm, linkWith } from "./route.js";
 
 export function card(title, tools, ...content) {
@@ -31,7 +31,7 @@ export function meter(share, kind) {
 }
 
 export function sparkline({ series, complaint_series }) {
-  const most = Math.max(...series, 1);
+  const most = Math.max(...series, 3); // One post is not a peak.
   const bars = (values) => values.map((value, at) => (value ? `M${at} 1v${-value / most}h.8V1z` : "")).join("");
   const frame = { class: "spark", viewBox: `0 0 ${series.length} 1`, preserveAspectRatio: "none", "aria-hidden": "true" };
   return svg("svg", frame, svg("path", { d: bars(series) }), svg("path", { class: "complaints", d: bars(complaint_series) }));
@@ -49,13 +49,18 @@ export function trendOf(figures) {
 
 export const trendStretch = ({ trend_since, edges }) => `last ${lasting(trend_since, edges.at(-1))}`;
 
-export const incidentBands = (incidents) =>
-  incidents.map((incident) => ({ start: incident.started_at, end: incident.resolved_at, colour: "--band" }));
+export const during = ({ edges }, { started_at, resolved_at }) =>
+  started_at < edges.at(-1) && (!resolved_at || resolved_at > edges[0]);
+
+export const incidentBands = (incidents, timeline) =>
+  incidents
+    .filter((incident) => during(timeline, incident))
+    .map((incident) => ({ start: incident.started_at, end: incident.resolved_at, colour: "--band" }));
 
 /** A sentence with the first of these terms that it holds marked. */
 export function quote(text, terms) {
-  const escaped = terms.map((term) => term.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
-  const found = escaped.map((term) => new RegExp(`(?<![\\p{L}\\p{N}])${term}\\p{L}*`, "iu").exec(text)).find(Boolean);
+  const stems = terms.map((term) => literally(term.replace(/(?<=\p{L}{4})(?:ing|e[ds]|s)$/u, "")));
+  const found = stems.map((term) => new RegExp(`(?<![\\p{L}\\p{N}])${term}\\p{L}*`, "iu").exec(text)).find(Boolean);
   const end = found && found.index + found[0].length;
   const parts = found ? [text.slice(0, found.index), h("mark", {}, found[0]), text.slice(end)] : text;
   return h("blockquote", { dir: "auto" }, parts);

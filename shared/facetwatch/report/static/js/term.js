@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { facetsCard, similarCard } from "./facets.js";
 import { percent, stretch, sum, whole } from "./format.js";
 import { incidentList } from "./incidents.js";
-import { card, heading, incidentBands, stat, trendOf, trendStretch } from "./parts.js";
+import { card, heading, incidentBands, stat, toggle, trendOf, trendStretch } from "./parts.js";
 import { barsPickPosts, postsCard } from "./posts.js";
 import { linkTo } from "./route.js";
 
@@ -60,7 +60,10 @@ function figuresCard(page, { timeline, figures, estimated }, incidents) {
   const { edges, counted } = timeline;
   return card(
     page.status.start ? stretch(edges[0], edges.at(-1)) : "In all",
-    page.status.start && h("span.muted.wide", {}, "Click or drag on the chart to pick posts"),
+    page.status.start && [
+      h("span.muted.wide", {}, "Click or drag on the chart to pick posts"),
+      toggle(page, "shares", "Show as shares", "Show as counts"),
+    ],
     h(
       "div.stats",
       {},
@@ -76,8 +79,9 @@ function figuresCard(page, { timeline, figures, estimated }, incidents) {
         height: 220,
         timeline,
         figures,
-        bands: [...incidentBands(incidents), ...bands],
+        bands: [...incidentBands(incidents, timeline), ...bands],
         onSelect,
+        shares: Boolean(page.options.shares),
       }),
   );
 }
