@@ -71,7 +71,7 @@ def add_term(path: Path, product: str, key: Literal["pin", "block"], term: str) 
     text, _ = read_config(path)
     document = tomlkit.parse(text.replace("\r\n", "\n"))
     tables: Any = document.get("products", [])
-    table = next((each for each in tables if str(each.get("name")).strip().casefold() == product.casefold()), None)
+    table = next((each for each in tables if _plain(str(each.get("name"))) == _plain(product)), None)
     if table is None:
         raise FacetwatchError(f"{path} has no product called {product}. Add it, or name another file with --config.")
     if key not in table:
@@ -80,6 +80,10 @@ def add_term(path: Path, product: str, key: Literal["pin", "block"], term: str) 
         table[key].append(term)
     with _writing(path):
         _replace(path, document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n"))
+
+
+def _plain(name: str) -> list[str]:
+    return name.casefold().split()
 
 
 def _inline(value: Any) -> str:

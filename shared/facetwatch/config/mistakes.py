@@ -19,6 +19,7 @@ _TOML_HINTS = {
     "[“”‘’]": 'Use straight quotes ("), not curly ones.',
     "[\\xa0\\u200b\\u3000\\ufeff]": "The line holds an invisible character, as pasted text may. Type it again.",
     r'"[^"]*\\': "Put a Windows path in single quotes, or write it with /.",
+    r"^\s*```": "Delete the lines that start with ```.",
     r"^\s*(;|//)": "A comment starts with #.",
     r"^\s*\w+\s*:": "Write key = value, not key: value.",
     r"=\s*(?i:true|false|yes|no|on|off)\s*$": "Write true or false, in lower case.",
