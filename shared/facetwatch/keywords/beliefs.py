@@ -87,7 +87,7 @@ def _mentions(vocabulary: Vocabulary, readings: Readings) -> tuple[Ints, Ints, I
 
 def _any(odds: Floats, post: Ints, posts: int) -> Floats:
     """Log-odds that any mention in each post is of a feature: the highest, and a little for each near it."""
-    return np.log(np.bincount(post, np.exp(1.5 * odds), posts) + 1e-6) / 1.5
+    return np.asarray(np.log(np.bincount(post, np.exp(1.5 * odds), posts) + 1e-6) / 1.5)
 
 
 def _kinship(vocabulary: Vocabulary, sure_mentions: Floats) -> Floats:
@@ -95,11 +95,11 @@ def _kinship(vocabulary: Vocabulary, sure_mentions: Floats) -> Floats:
     anchors = np.argsort(-sure_mentions, kind="stable")[:200]
     likeness = np.exp(6 * vocabulary.places @ vocabulary.places[anchors].T)
     likeness[anchors, np.arange(len(anchors))] = 1
-    return np.log((likeness @ sure_mentions[anchors] + 5) / (sure_mentions[anchors].sum() + 5))  # type: ignore[no-any-return]
+    return np.asarray(np.log((likeness @ sure_mentions[anchors] + 5) / (sure_mentions[anchors].sum() + 5)))
 
 
 def _topic(readings: Readings, verdicts: Floats) -> Floats:
     """Smooth the verdicts over posts of like meaning. This also brings in how common feature posts are in this feed."""
     gists = readings.gists - readings.gists.sum(axis=0) / max(len(verdicts), 1)
     weights, bias = fit_logistic(gists, verdicts, np.zeros(len(verdicts)), TOPIC_FREEDOM)
-    return gists @ weights + bias
+    return np.asarray(gists @ weights + bias)

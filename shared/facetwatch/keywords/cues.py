@@ -32,7 +32,8 @@ class Cues:
         lengths = np.bincount(tokens.post, minlength=tokens.posts)
         following = np.roll(key, -1)
         following[np.cumsum(lengths[lengths > 0]) - 1] = _POST_END
-        return cls(tokens.post, key & (SLOTS - 1), (key * 0x9E377 + following * 3) & (SLOTS - 1), (lengths + 2) ** -0.5)
+        pair = key * 0x9E377 + following * 3
+        return cls(tokens.post, key & (SLOTS - 1), pair & (SLOTS - 1), (lengths + 2).astype(np.float64) ** -0.5)
 
     def weigh(self, table: Table, column: int) -> Floats:
         weights = table[column].take(self.single).astype(np.float64) + table[column].take(self.pair)

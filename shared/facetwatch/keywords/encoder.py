@@ -50,7 +50,7 @@ class Encoder:
         pieces = self._frame(words)
         lengths = np.array([len(word) for word in pieces])
         sums = np.add.reduceat(_run(self._first_layers, pieces), np.cumsum(lengths) - lengths)
-        return np.divide(sums, lengths[:, None], dtype=np.float32)
+        return np.asarray(sums / lengths[:, None], np.float32)
 
     def vocabulary(self) -> list[str]:
         """The pieces that the network knows, commonest first."""
@@ -69,7 +69,7 @@ class Encoder:
 
 
 def unit(vectors: Vectors) -> Vectors:
-    return np.divide(vectors, np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9, dtype=np.float32)
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9), np.float32)
 
 
 def load_encoder(folder: Path | None = None) -> Encoder:

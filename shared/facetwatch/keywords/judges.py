@@ -88,7 +88,7 @@ class TermJudge(_Shipped):
 
 
 def likeness(some: Vectors, others: Vectors) -> Vectors:
-    return np.exp(2 * (some @ others.T - 1), dtype=np.float32)
+    return np.asarray(np.exp(2 * (some @ others.T - 1)), np.float32)
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,17 @@ from facetwatch.arrays import Bools, distinct
 from facetwatch.keywords.lookup import KeyIndex
 from facetwatch.text import Kind, Tokens, tokenize
 
-# Little words of Spanish, Portuguese, French, Italian, German, Dutch, the Nordic languages, Polish, Turkish, Indonesian,
-# Tagalog and romanised Hindi. None has the stem of a common English word.
+# Little words of Spanish, Portuguese, French, Italian, German, Dutch, the Nordic languages, Polish, Turkish,
+# Indonesian, Tagalog and romanised Hindi. None has the stem of a common English word.
 _FOREIGN_WORDS = """
 de del el la las los en que con por para una un es se su sus lo al pero muy como mas este esta esto tu ya hay tiene
 nuevo cuando porque todo tengo nada desde sobre ser da das dos em um uma nao meu minha muito mais eu ele ela isso voce
-foi tem pra essa esse seu sua le les des du et est pas je il elle nous vous sur avec dans qui mon ce cette sont aux tres
-di che non della delle gli sono anche questo nel alla mio der und ist nicht ich ein eine einen mit auf den dem von zu im
-auch sich wie aber noch bei nach wird kein mein sehr het een niet van voor ik mijn naar maar dat ook nog zijn wel och att
-det som jag inte med har ikke og jeg nie jest sie na jak czy ale bir ve bu ile icin cok ama daha yang dan ini itu untuk
-dengan tidak saya aku ada bisa dari sudah juga tapi harga ang ng mga ako ko lang naman hai hain nahi ka ki ke ko mein aur
-bhi kya bahut
+foi tem pra essa esse seu sua le les des du et est pas je il elle nous vous sur avec dans qui mon ce cette sont aux
+tres di che non della delle gli sono anche questo nel alla mio der und ist nicht ich ein eine einen mit auf den dem
+von zu im auch sich wie aber noch bei nach wird kein mein sehr het een niet van voor ik mijn naar maar dat ook nog
+zijn wel och att det som jag inte med har ikke og jeg nie jest sie na jak czy ale bir ve bu ile icin cok ama daha yang
+dan ini itu untuk dengan tidak saya aku ada bisa dari sudah juga tapi harga ang ng mga ako ko lang naman hai hain nahi
+ka ki ke ko mein aur bhi kya bahut
 """
 _ENGLISH_ELSEWHERE = "a no me so in an am was do as is on my to or he has her at"  # Words of other languages too.
 

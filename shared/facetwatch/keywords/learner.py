@@ -46,7 +46,7 @@ class Learner:
     def learn(
         self, texts: pl.Series, product: Product, documents: Documents, previous: Model | None, rng: np.random.Generator
     ) -> Model:
-        """`texts` are a uniform sample of counted posts. The earlier ones are read first, so keep their order stable."""
+        """`texts` are a uniform sample of counted posts. Earlier ones are read first, so keep their order stable."""
         with threadpool_limits(1):  # The matrices are small, and idle threads spin.
             sample = Sample(texts, self.settings.min_share)
             if self.settings.method == "paper":

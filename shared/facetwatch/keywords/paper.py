@@ -1,4 +1,4 @@
-"""Algorithm 1 of Lim and Tucker, as printed. It is here for comparison: docs/keywords.md says why it is not the default."""
+"""Algorithm 1 of Lim and Tucker, as printed, for comparison. docs/keywords.md says why it is not the default."""
 
 from collections.abc import Sequence
 
@@ -42,7 +42,7 @@ def sample_keywords(
     matched = mentions(terms.tokens, first_terms(product))  # Step 1
     retrieved = matched.sum() / posts
     true = paper.seed_precision * retrieved
-    # Eq. 5 reduces to P(Rₖ) = P(S), so a term's part of Eq. 9 is the share of posts that hold it and an earlier keyword.
+    # Eq. 5 reduces to P(Rₖ) = P(S), so a term's part of Eq. 9 is the share of posts with it and an earlier keyword.
     shared = matched @ matrix / posts
     chosen = []
     for _ in range(settings.rounds):

@@ -62,7 +62,7 @@ class _Union:
 
     def gain(self, posts: Ints) -> float:
         right, size = self._with(posts)
-        return (1 + self._beta**2) * (right / size - self._right / self._size)
+        return float((1 + self._beta**2) * (right / size - self._right / self._size))
 
     def add(self, posts: Ints) -> None:
         self._right, self._size = self._with(posts)
