@@ -14,14 +14,22 @@ from facetwatch.posts.batch import POST_SCHEMA, Batch, Rejection
 from facetwatch.posts.cells import to_string
 from facetwatch.posts.draft import Draft, Origin
 from facetwatch.posts.limits import MAX_FIELDS, MAX_ID_CHARS, MAX_LINK_CHARS, MAX_VALUE_CHARS
-from facetwatch.posts.markup import ENTITY, decode_entities
+from facetwatch.posts.markup import MARKUP, as_typed
 from facetwatch.posts.masking import disguise_authors, disguise_ids, mask, mask_fields, mask_links, rewrite
 from facetwatch.posts.networks.post import Json
 from facetwatch.posts.times import parse_times, why_unreadable
 
 _MISSING = ["", "-", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "nan", "NaN", "NaT", "\\N"]
 # Many people post under each of these, so they must not look like one account's flood.
-_NOBODY = [*_MISSING, "[deleted]", "A Google user", "Anonymous", "anonymous", "Amazon Customer", "Unknown", "unknown"]
+_NOBODY = (
+    r"(?i)^[\s\[(<*_?-]*(?:|#?n/a|null|none|(?-i:NA|nan|NaN|NaT|\\N)|undefined"
+    r"|not (?:provided|specified|available)|no name"
+    r"|(?:anonymous|unknown|deleted|removed|redacted|guest)(?:[\s_](?:user|author|customer|account|reviewer))?"
+    r"|(?:an? )?(?:google|facebook|instagram|linkedin|amazon|kindle|verified) (?:user|customer|member|buyer)"
+    r"|anon|anonyme?|an[oó]nimo|anônimo|anoniem|匿名|amazon[ -]kunde|client d'amazon|cliente (?:de )?amazon"
+    r"|ein google-nutzer|un utilisateur de google|un usuario de google|um usuário do google|un utente google"
+    r")[\s\])>*_]*$"
+)
 # Ids that have been through floats. 12.0 can be put right, but 1.76785E+18 stands for many posts.
 _FLOAT_ID = r"^[0-9]+(?:\.0|[.,][0-9]+[eE]\+?[0-9]+)$"
 _FAULTS_A_RECORD = 500
@@ -30,16 +38,16 @@ _MASK_MARGIN_CHARS = 400  # Mask before cutting, or a cut could leave most of an
 _HIDING_ESCAPE = re.compile(r"\\u00([2-7][0-9a-fA-F])|\\[nrt]")
 
 
-def _present(name: str, missing: list[str]) -> pl.Expr:
+def _present(name: str) -> pl.Expr:
     value = pl.col(name).str.strip_chars()
-    return pl.when(~value.is_in(missing)).then(value).alias(name)
+    return pl.when(~value.is_in(_MISSING)).then(value).alias(name)
 
 
-_LINK = pl.col("link").str.strip_chars()
+_AUTHOR, _LINK = pl.col("author").str.strip_chars(), pl.col("link").str.strip_chars()
 _TIDY = {
-    "id": _present("id", _MISSING),
-    "time": _present("time", _MISSING),
-    "author": _present("author", _NOBODY).str.head(MAX_VALUE_CHARS),
+    "id": _present("id"),
+    "time": _present("time"),
+    "author": pl.when(~_AUTHOR.str.contains(_NOBODY)).then(_AUTHOR.str.head(MAX_VALUE_CHARS)),
     "link": pl.when(_LINK.str.contains(r"^(?i-u:https?)://\S+$"), _LINK.str.len_bytes() <= MAX_LINK_CHARS).then(_LINK),
 }
 
@@ -48,14 +56,19 @@ def clean(draft: Draft, settings: InputSettings, *, timed: bool = True) -> Batch
     """The draft's posts and rejections. Unless `timed`, a time that cannot be read is left out without complaint."""
     posts = draft.frame
     posts = posts.with_columns(**{name: tidy for name, tidy in _TIDY.items() if posts[name].null_count() < len(posts)})
-    posts = posts.with_columns(created_at=parse_times(posts["time"], settings), fields=_encode(draft.fields()))
+    text = posts["text"]
+    marked_up = text.str.contains(MARKUP) & ~posts["decoded"] & (text.str.len_chars() <= draft.limits.text_chars)
+    posts = posts.with_columns(
+        text=rewrite(text, marked_up, as_typed),
+        created_at=parse_times(posts["time"], settings),
+        fields=_encode(draft.fields()),
+    )
     faults = list(draft.faults)
     if (faulty := posts.select(_fault(draft.limits.text_chars, timed=timed)).to_series()).null_count() < len(posts):
         for index, time, reason in posts.select("record", "time", faulty).drop_nulls(faulty.name).iter_rows():
             faults.append((index, reason or why_unreadable(time, settings)))
         posts = posts.filter(faulty.is_null())
-    text = posts["text"]
-    text = mask(rewrite(text, text.str.contains(ENTITY) & ~posts["decoded"], decode_entities))
+    text = mask(posts["text"])
     posts = posts.with_columns(
         id=_ids(posts, draft.origin),
         text=pl.when("deleted").then(pl.lit("")).otherwise(text),

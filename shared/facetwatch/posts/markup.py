@@ -4,10 +4,23 @@ import html
 import re
 from html.entities import html5
 
-ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
-_ENTITY = re.compile(ENTITY)
-_BREAK = re.compile(r"<br\s?/?>|</(?:p|li|blockquote|h[1-6]|pre)>")
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
+_LINE_BREAK = re.compile(r"<br ?/?>|<BR ?/?>")
+_FIRST_BLOCK = re.compile(r"^<(?:p|div)[ >]")
+MARKUP = "|".join(pattern.pattern for pattern in (_ENTITY, _LINE_BREAK, _FIRST_BLOCK))
+_BREAK = re.compile(rf"{_LINE_BREAK.pattern}|</(?:p|div|li|blockquote|h[1-6]|pre)>")
 _TAG = re.compile(r"<[^<>]*+>")
+
+
+def as_typed(text: str) -> str:
+    """Review sites write a new line as <br />, and help desks export whole paragraphs. Any other tag is the author's.
+
+    >>> as_typed("Q&amp;A<br />on <b>"), as_typed("<p>Very <b>slow</b></p>")
+    ('Q&A\\non <b>', 'Very slow')
+    """
+    if _FIRST_BLOCK.match(text) and text.rstrip().endswith(("</p>", "</div>")):
+        return html_to_text(text)
+    return decode_entities(_LINE_BREAK.sub("\n", text))
 
 
 def decode_entities(text: str) -> str:

@@ -21,7 +21,20 @@ _COMMON = (
     (_ISO + r" [0-9:.]{8,18}$", "%Y-%m-%d %H:%M:%S%.f"),
     (_ISO + r"T[0-9:.]{8,18}$", "%Y-%m-%dT%H:%M:%S%.f"),
     (r" [+-][0-9]{4} [0-9]{4}$", "%a %b %d %H:%M:%S %z %Y"),
+    (r"^[0-9]{10}$", "%s"),
 )
+_CLOCKS = {
+    r"[0-9]{1,2}:[0-9]{2}:[0-5][0-9]": "%H:%M:%S",
+    r"[0-9]{1,2}:[0-9]{2}": "%H:%M",
+    r"[0-9]{1,2}:[0-9]{2}:[0-5][0-9] [AP]M": "%I:%M:%S %p",
+    r"[0-9]{1,2}:[0-9]{2} [AP]M": "%I:%M %p",
+}
+_SLASHED = {
+    order: [
+        (rf"^[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{4}} {clock}$", f"{day} {layout}") for clock, layout in _CLOCKS.items()
+    ]
+    for order, day in {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y"}.items()
+}
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -50,7 +63,7 @@ class AmbiguousDateError(ValueError):
 def parse_times(spellings: pl.Series, settings: InputSettings) -> pl.Series:
     """Epoch milliseconds for each spelling, or null where there is none or it cannot be read."""
     times = pl.Series(dtype=pl.Int64).clear(len(spellings))
-    for pattern, layout in () if settings.time_format else _COMMON:
+    for pattern, layout in () if settings.time_format else (*_COMMON, *_SLASHED.get(settings.date_order or "", ())):
         if times.null_count() > spellings.null_count() and (fits := spellings.str.contains(pattern)).any():
             fitting = spellings if fits.all() else spellings.zip_with(fits, spellings.clear(len(fits)))
             read = fitting.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_physical()
@@ -78,11 +91,13 @@ def date_orders(spellings: pl.Series) -> tuple[set[DateOrder], int | None]:
     """The orders that dates such as 13/02/2024 prove, and the first row that, like 01/02/2024, needs one."""
     if not spellings.str.contains(_DAY_AND_MONTH).any():
         return set(), None
-    left, separator, right = spellings.str.extract_groups(_DAY_AND_MONTH).struct.unnest()
+    dates = spellings.str.replace(r"[0-9]{1,2}:[0-9:]+", "")  # Few are distinct once the time of day is gone.
+    dates = dates.gather(rows := dates.arg_unique())
+    left, separator, right = dates.str.extract_groups(_DAY_AND_MONTH).struct.unnest()
     first, second = left.cast(pl.Int8), right.cast(pl.Int8)
     proofs: dict[DateOrder, pl.Series] = {"dmy": (first > 12) & (second <= 12), "mdy": (second > 12) & (first <= 12)}
     either_way = first.is_between(1, 12) & second.is_between(1, 12) & (first != second)
-    unsure = (either_way & ~separator.str.contains(".", literal=True)).arg_true()
+    unsure = rows.filter(either_way & ~separator.str.contains(".", literal=True))
     return {order for order, proof in proofs.items() if proof.any()}, unsure[0] if len(unsure) else None
 
 
