@@ -6,14 +6,15 @@ from typer.testing import CliRunner
 
 from facetwatch.config.inputs import InputSettings
 from facetwatch.errors import FacetwatchError
-from facetwatch_services.cli.input_options import InputFlags, with_input_options
+from facetwatch_services.cli.flags import with_flag_groups
+from facetwatch_services.cli.input_options import InputFlags
 
 
 def test_flags_reach_the_command_and_win_over_the_config():
     app, calls = typer.Typer(), []
 
     @app.command()
-    @with_input_options
+    @with_flag_groups
     def read(file: Path, *, input_flags: InputFlags):
         calls.append((file, input_flags.over(InputSettings(text_column="old", id_column="key"))))
 

@@ -1,6 +1,6 @@
 """The flags that say how to read a file, declared once for every command that reads one.
 
-@with_input_options
+@with_flag_groups
 def publish(files: list[Path], *, input_flags: InputFlags) -> None:
     read_file(files[0], input_flags.over(settings.input))
 """
@@ -13,7 +13,6 @@ from pydantic import ValidationError
 
 from facetwatch.config.inputs import DateOrder, InputSettings
 from facetwatch.errors import FacetwatchError
-from facetwatch_services.cli.flags import with_flag_groups
 
 
 def _option(flag: str, metavar: str | None, meaning: str) -> Any:
@@ -52,6 +51,3 @@ class InputFlags:
             fault = error.errors()[0]
             flag = str(fault["loc"][0]).replace("_", "-").removesuffix("s")
             raise FacetwatchError(f"Wrong --{flag}: {fault['msg'].removeprefix('Value error, ')}.") from None
-
-
-with_input_options = with_flag_groups

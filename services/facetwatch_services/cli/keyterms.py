@@ -8,12 +8,13 @@ import msgspec
 import typer
 
 from facetwatch.config.inputs import InputSettings
-from facetwatch_services.cli.input_options import InputFlags, with_input_options
+from facetwatch_services.cli.flags import with_flag_groups
+from facetwatch_services.cli.input_options import InputFlags
 
 log = logging.getLogger(__name__)
 
 
-@with_input_options
+@with_flag_groups
 def keyterms(
     file: Annotated[Path, typer.Argument(help="Documents, in any format that `analyze` reads. - is standard input.")],
     top: Annotated[int, typer.Option(min=1, max=1_000, metavar="K", help="How many terms for each document.")] = 10,

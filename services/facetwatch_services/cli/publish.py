@@ -2,14 +2,15 @@
 
 import logging
 
-from facetwatch_services.cli.input_options import InputFlags, with_input_options
+from facetwatch_services.cli.flags import with_flag_groups
+from facetwatch_services.cli.input_options import InputFlags
 from facetwatch_services.cli.options import Config, Files, settings_from
 from facetwatch_services.cli.terminal import progress
 
 log = logging.getLogger(__name__)
 
 
-@with_input_options
+@with_flag_groups
 def publish(files: Files, config: Config = None, *, input_flags: InputFlags) -> None:
     """Send the posts in some files to Kafka, oldest first."""
     from facetwatch_services.publishing import publish_files
