@@ -99,7 +99,7 @@ def test_praise_pages_no_one():
 
 
 def test_a_slow_rise_is_found_and_sooner_at_a_higher_sensitivity():
-    window = window_of(QUIET, wave(600, 900, "wifi", per_minute=0.2))
+    window = window_of(QUIET, wave(600, 900, "wifi", per_minute=0.17))
     (usual,), (eager,) = incidents(window), incidents(window, chance_alarms_per_year=1000)
     assert (usual.feature, usual.kind, usual.resolved_at) == ("wifi", "rise", None)
     assert eager.detected_at < usual.detected_at
