@@ -1,12 +1,14 @@
 """Keep a product's segments few and bounded. Any process may do it: of two at once, one changes nothing."""
 
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from uuid import uuid4
 
 from facetwatch.counts.segment import Segment
-from facetwatch.minutes import DAY, HOUR, LAST_MINUTE, hour_start
+from facetwatch.counts.tally import Total
+from facetwatch.minutes import DAY, HOUR, LAST_MINUTE, hour_start, to_time
 from facetwatch.store.keyspace import ConflictError
 from facetwatch.store.segments import Label, Segments, Tier
 
@@ -14,12 +16,19 @@ MOST_OPEN_SEGMENTS = 32
 BACKLOG_SEGMENTS = 256
 MERGED_AT_ONCE = 16
 
+log = logging.getLogger(__name__)
+
 
 def compact(segments: Segments, clock: int, retention_days: int) -> None:
     """Close the hours that ended over an hour ago, merge small segments, and drop what is past retention."""
     horizon, oldest = hour_start(clock) - HOUR, hour_start(clock) - retention_days * DAY
 
     def close(parts: list[Segment]) -> list[Segment]:
+        if late := sum(int(part.terms.count(Total.POSTS, 0, oldest)) for part in parts):
+            log.warning(
+                "%s: %d posts were tagged but are too old to keep. They date from before %s; see retention_days.",
+                *(segments.product, late, f"{to_time(oldest):%Y-%m-%d %H:%M} UTC"),
+            )
         rest = Segment.sum([part.between(horizon, LAST_MINUTE) for part in parts]).bounded()
         return [Segment.sum([part.between(oldest, horizon) for part in parts]).close(), rest]
 
