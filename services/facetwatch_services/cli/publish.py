@@ -18,10 +18,11 @@ def publish(files: Files, config: Config = None, *, input_flags: InputFlags) -> 
     settings = settings_from(config)
     with progress() as on_progress:
         intake = publish_files(files, input_flags.over(settings.input), settings.kafka, on_progress)
-    print(f"Published {intake.posts:,} posts to {settings.kafka.topic('posts')}.")
+    deletes = f" and {intake.deletes:,} deletes" if intake.deletes else ""
+    print(f"Published {intake.posts:,} posts{deletes} to {settings.kafka.topic('posts')}.")
     if first := intake.first_rejection:
         log.warning(
             "%s records could not be read, and went to %s. The first, at %s: %s",
             *(f"{intake.rejected:,}", settings.kafka.topic("rejected"), first.where, first.reason),
         )
-    intake.check()
+    intake.check(deletes_suffice=True)

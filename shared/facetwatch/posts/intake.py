@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class Intake:
     posts: int = 0
+    deletes: int = 0
     rejected: int = 0
     first_rejection: Rejection | None = None
 
@@ -53,15 +54,16 @@ class Intake:
         return pl.concat(frames)
 
     def count(self, batch: Batch) -> None:
-        self.posts += len(batch.posts) - int(batch.posts["deleted"].sum())
+        self.deletes += (deletes := int(batch.posts["deleted"].sum()))
+        self.posts += len(batch.posts) - deletes
         self.rejected += len(batch.rejected)
         self.first_rejection = self.first_rejection or next(iter(batch.rejected), None)
 
-    def check(self) -> None:
-        if self.first_rejection and self.rejected > self.posts:
+    def check(self, *, deletes_suffice: bool = False) -> None:
+        if self.first_rejection and self.rejected > self.posts + self.deletes:
             raise FacetwatchError(
                 f"Most of the input was rejected: {self.rejected:,} records, against {self.posts:,} posts. "
                 f"The first, at {self.first_rejection.where}: {self.first_rejection.reason}"
             )
-        if not self.posts:
+        if not self.posts and not (deletes_suffice and self.deletes):
             raise FacetwatchError("The input holds no posts.")

@@ -16,7 +16,7 @@ SLOW_DAY_POSTS = 500  # A busier feed has enough posts in six hours, and over a 
 WATCH_MINUTES = 360
 LEAST_LIFT = 3  # A change may be certain and still too small to be news.
 LEAST_BASELINE_POSTS = 100
-# About how many independent chances a minute of posts has to look like a burst. docs/incidents.md has the measurement.
+# About how many independent chances a minute of posts has to look like a burst.
 CHANCES_PER_MINUTE = 1000
 WATCH_SURPRISE = 1.3  # One chance in twenty: enough to pass over a watched word that this feed uses all the time.
 

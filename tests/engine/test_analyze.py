@@ -1,0 +1,88 @@
+"""The Python API, on the last day of the demo's feed."""
+
+import json
+from datetime import UTC, datetime
+from random import Random
+
+import pytest
+
+import facetwatch
+from facetwatch import Analysis, FacetwatchError, Product, Settings
+from facetwatch.demo import PRODUCT, generate_posts
+
+END = datetime(2025, 3, 6, tzinfo=UTC)
+POSTS = generate_posts(END)[-1500:]
+SETTINGS = Settings(products=[PRODUCT], input={"fields": ["firmware"]})
+
+
+def analyze(folder, posts, about=SETTINGS, **options):
+    (source := folder / "posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
+    return facetwatch.analyze(source, about, folder / "out", **options)
+
+
+def lines(folder, name):
+    return [json.loads(line) for line in (folder / "out" / name).read_bytes().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    analyze(folder := tmp_path_factory.mktemp("analysis"), POSTS, facets=["Green Lines"])
+    return folder
+
+
+def test_every_post_has_a_line_in_time_order(folder):
+    tagged = lines(folder, "tagged.jsonl")
+    assert sorted(post["id"] for post in tagged) == sorted(post["id"] for post in POSTS)
+    times = [datetime.fromisoformat(post["created_at"]) for post in tagged]
+    assert times == sorted(times)
+    assert all(post["features"] for post in tagged if post["feature_related"])
+
+
+def test_the_fault_is_one_explained_incident(folder):
+    (incident,) = [each for each in lines(folder, "incidents.jsonl") if "green line" in each["terms"]]
+    assert (incident["severity"], incident["resolved_at"]) == ("critical", None)
+    assert incident["observed"] > 10 * incident["expected"]
+    assert len({example["text"] for example in incident["examples"]}) == 3
+    assert [lift["value"] for lift in incident["over_represented"]] == ["3.2.0"]
+
+
+def test_a_finished_analysis_answers_questions(folder):
+    analysis = Analysis.open(folder / "out")
+    assert {"battery", "camera", "screen"} <= {keyword.term for keyword in analysis.keywords()}
+    assert 0 < analysis.count("green", "line").posts <= analysis.count("green").posts
+    assert analysis.count("green line", end=datetime(2025, 3, 5, 20, tzinfo=UTC)).posts == 0
+    assert analysis.facets("green line").indicators
+    assert analysis.tag(["the battery drains overnight", "good morning"])["feature_related"].to_list() == [True, False]
+    assert json.loads((folder / "out" / "facets.json").read_bytes())[0]["term"] == "Green Lines"
+
+
+def test_the_order_of_the_file_changes_nothing(folder, tmp_path):
+    analyze(tmp_path, Random(0).sample(POSTS, len(POSTS)), facets=["Green Lines"])
+    for name in ("keywords.json", "incidents.jsonl", "facets.json"):
+        assert (tmp_path / "out" / name).read_bytes() == (folder / "out" / name).read_bytes()
+
+
+def test_a_file_without_times_is_one_window_with_no_incidents(tmp_path):
+    analysis = analyze(tmp_path, [{"text": post["text"]} for post in POSTS[-200:]], "Pipit")
+    assert analysis.incidents() == []
+    assert analysis.count("green line").posts > 10
+    assert {post["created_at"] for post in lines(tmp_path, "tagged.jsonl")} == {None}
+
+
+def test_products_share_a_feed(tmp_path):
+    products = [Product(name="Pipit", seeds=["screen"]), Product(name="Wren", seeds=["strap"])]
+    texts = ["my Pipit screen cracked", "the Wren strap broke", "Pipit screen beats Wren", "lovely weather"]
+    analysis = analyze(tmp_path, [{"id": n, "text": text} for n, text in enumerate(texts)], Settings(products=products))
+    found = [(post["id"], post["product"]) for post in lines(tmp_path, "tagged.jsonl")]
+    assert found == [("0", "Pipit"), ("1", "Wren"), ("2", "Pipit"), ("2", "Wren"), ("3", None)]
+    assert [analysis.count("screen", product=name).posts for name in ("pipit", "wren")] == [2, 1]
+    with pytest.raises(FacetwatchError, match="Pipit, Wren"):
+        analysis.keywords()
+
+
+def test_a_failed_run_leaves_the_earlier_results_whole(tmp_path):
+    analyze(tmp_path, [{"text": "the battery is flat"}], "Pipit")
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    with pytest.raises(FacetwatchError, match=r"missing\.csv"):
+        facetwatch.analyze([tmp_path / "posts.jsonl", tmp_path / "missing.csv"], "Pipit", tmp_path / "out")
+    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
