@@ -199,7 +199,7 @@ def own_redis(deployment, tmp_path):
 def test_a_batch_too_big_for_a_nearly_full_redis_is_produced_once(deployment, own_redis, caplog):
     deployment.publish(10_000)
     own_redis.config_set("maxmemory", own_redis.info("memory")["used_memory"] + 200_000)
-    caplog.set_level("INFO")
+    caplog.set_level("INFO", "facetwatch_services")
     with deployment.tagger() as service:
         wait_until("three tries", lambda: caplog.text.count("partitions [0]") >= 3)
         assert not service.health.ready

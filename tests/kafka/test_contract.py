@@ -53,6 +53,16 @@ def read(consumer, count, max_records=1000):
     return defaultdict(list, {partition: values for partition, values in found.items() if values})
 
 
+def test_a_lone_member_is_given_every_partition_at_once(kafka):
+    assignments = []
+    with kafka.consumer(lambda partitions: assignments.append(partitions) or dict.fromkeys(partitions, 0)) as consumer:
+        for _ in turns():
+            consumer.poll(1, 0.1)
+            if assignments:
+                break
+    assert assignments == [[0, 1, 2]]
+
+
 def test_records_arrive_in_order_in_their_keys_partition(kafka):
     expected = publish(kafka, 5000)
     with kafka.consumer() as consumer:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 from zlib import crc32
 
@@ -72,7 +72,7 @@ class PythonConsumer(Consumer):
         self._topic = settings.topic("posts")
         self._reported: dict[TopicPartition, int] = {}
         session_ms = int(settings.session_timeout_s * 1000)
-        with explained(settings):
+        with explained(settings), ExitStack() as on_failure:
             self._consumer = _open_consumer(
                 settings,
                 group_id=settings.group,
@@ -81,7 +81,12 @@ class PythonConsumer(Consumer):
                 auto_offset_reset="none",
                 fetch_min_bytes=clients.FETCH_MIN_BYTES,
             )
+            on_failure.enter_context(self)
             self._consumer.subscribe([self._topic], listener=_OnAssignment(self._start))
+            # A leader that has not yet heard of the topic would give every member nothing, and then rebalance again.
+            # This is the one call that waits for the topic's metadata with a time limit.
+            self._consumer.beginning_offsets([TopicPartition(self._topic, 0)], TIMEOUT_S * 1000)
+            on_failure.pop_all()
 
     def _start(self, partitions: list[int]) -> None:
         for partition, offset in self._choose_starts(partitions).items():
