@@ -9,10 +9,9 @@ from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 import typer
-from pydantic import ValidationError
 
 from facetwatch.config.inputs import DateOrder, InputSettings
-from facetwatch.errors import FacetwatchError
+from facetwatch_services.cli.flags import validate_flags
 
 
 def _option(flag: str, metavar: str | None, meaning: str) -> Any:
@@ -45,9 +44,4 @@ class InputFlags:
 
     def over(self, configured: InputSettings) -> InputSettings:
         """The configured settings, with these flags in place of theirs."""
-        try:
-            return InputSettings.model_validate(configured.model_dump() | self.given())
-        except ValidationError as error:
-            fault = error.errors()[0]
-            flag = str(fault["loc"][0]).replace("_", "-").removesuffix("s")
-            raise FacetwatchError(f"Wrong --{flag}: {fault['msg'].removeprefix('Value error, ')}.") from None
+        return validate_flags(InputSettings, configured.model_dump() | self.given())

@@ -25,13 +25,17 @@ def keyterms(
     """Print the key terms of each document in a file, best first."""
     from facetwatch.facets import key_terms
     from facetwatch.posts.files import read_documents
+    from facetwatch.posts.intake import Intake
 
+    intake = Intake()
     for batch in read_documents(file, input_flags.over(InputSettings())):
+        intake.count(batch)
         for rejection in batch.rejected:
             log.warning("Skipped %s: %s", rejection.where, rejection.reason)
         documents = batch.posts.filter(deleted=False)
         for name, terms in zip(documents["id"], key_terms(documents["text"], top), strict=True):
             typer.echo(msgspec.json.encode({"id": name, "terms": terms}) if as_json else _readable(name, terms))
+    intake.check()
 
 
 def _readable(name: str, terms: list[str]) -> str:

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from facetwatch.config import Product, Settings, load_settings
-from facetwatch.config.settings import validate_settings
 from facetwatch.errors import FacetwatchError
+from facetwatch_services.cli.flags import validate_flags
 from facetwatch_services.cli.options import settings_from
 
 
@@ -32,7 +32,7 @@ class ProductFlags:
     def product(self) -> Product:
         if self.name is None:
             raise FacetwatchError("Name the product with --product NAME.")
-        return validate_settings({"products": [self._given()]}, "the flags or the environment").product(self.name)
+        return validate_flags(Product, {"name": self.name} | self._given())
 
     def settings(self, config: Path | None) -> Settings:
         """A product given by flags takes the place of the config's. A name alone picks one from a --config file."""

@@ -109,7 +109,7 @@ def validate_settings(values: dict[str, Any], source: str) -> Settings:
     faults = [f"{key}: unknown key" for key in values if key.startswith("_")]
     try:
         if not faults:
-            return Settings.model_validate(values)
+            return Settings(**values)
     except ValidationError as error:
         faults = describe_faults(error, Settings)
     except SettingsError as error:

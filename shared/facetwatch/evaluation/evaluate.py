@@ -9,10 +9,12 @@ from msgspec import Struct
 
 from facetwatch.config import Settings
 from facetwatch.documents import read_documents
+from facetwatch.errors import FacetwatchError
 from facetwatch.evaluation.comparison import Row, compare
 from facetwatch.evaluation.labels import read_labelled
 from facetwatch.evaluation.scores import Scores
 from facetwatch.posts.intake import OnProgress
+from facetwatch.posts.matching import about
 from facetwatch.trial import run_trial
 
 
@@ -50,9 +52,15 @@ def evaluate(
     product = settings.product()
     documents = read_documents(product)
     given = read_labelled(Path(file), settings.input, label_column, yes)
-    texts, labels = given.posts["text"], given.labels
+    own = about(given.posts["text"], product, shared_feed=False)
+    posts, labels = given.posts.filter(own), given.labels.filter(own)
+    if labels.drop_nulls().n_unique() < 2:
+        raise FacetwatchError(
+            f"The posts about {product.name} need both yes and no labels. Check its `match` and `exclude`."
+        )
+    texts = posts["text"]
     others = compare(texts, labels, product, documents, settings.learning, experts, on_progress) if paper else []
-    trial = run_trial(given.posts, settings, on_progress)
+    trial = run_trial(posts, settings, on_progress)
 
     scored = trial.tagged.with_columns(label=labels).drop_nulls("label")
     truth = scored["label"].to_numpy()

@@ -10,7 +10,8 @@ from facetwatch.config.inputs import InputSettings
 # Best first. Case, spaces and punctuation are ignored, and so is a note in brackets: "Date (UTC)".
 _USUAL_NAMES = {
     "text": "fulltext text tweettext posttext reviewtext messagetext commenttext rawcontent content body reviewbody"
-    " message tweet review comment comments post feedback selftext verbatim hitsentence snippet caption description",
+    " message tweet review comment comments post feedback selftext verbatim hitsentence snippet caption description"
+    " abstract",
     "time": "createdat createdutc created timestamp datetime createdtime createdtimestamp createddate datecreated"
     " creationdate createdon postedat publishedat submittedat tweetcreated tweetcreatedat reviewsubmitdateandtime"
     " reviewdate postdate dateposted publisheddate publishdate published posted date time at ts unixreviewtime",
