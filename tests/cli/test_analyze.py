@@ -125,3 +125,14 @@ def test_questions_need_results_or_a_redis(command, closed_address, words):
     Path("facetwatch.toml").write_text(f'redis.url = "redis://:hush@{closed_address}"\nproducts = [{{name = "P"}}]')
     message = command(*words.split()).failed()
     assert "redis.url" in message and "hush" not in message
+
+
+def test_many_people_under_a_placeholder_are_not_one_accounts_flood(command, feed):
+    def counted(author):
+        at = "2025-03-05T12:00:00Z"
+        posts = [{"text": post["text"], "author": author, "created_at": at} for post in feed[:60]]
+        flags = "--product", "Pipit", "--seed", "battery", "--method", "paper"
+        command("analyze", "-", *flags, typed=json.dumps(posts).encode()).succeeded()
+        return sum(post["counted"] for post in lines("out/tagged.jsonl"))
+
+    assert counted("A Google user") == counted(None) > 2 * counted("ana")

@@ -151,3 +151,15 @@ def test_any_record_is_survived_and_its_posts_round_trip(records, values):
     again = records(*written, text_column="other", time_format="%d", date_order="mdy", fields=["id"])
     assert again.posts.drop("record").rows() == posts.drop("record").rows()
     assert [json.loads(value)["id"] for value in written] == posts["id"].to_list()
+
+
+def test_a_sites_markup_is_undone_and_an_authors_stays(records):
+    texts = ['See <a href="https://a.example" rel="nofollow">this</a><br />R&amp;D', "I typed <a href> and <b>"]
+    assert records(*({"text": text} for text in texts)).posts["text"].to_list() == ["See this\nR&D", texts[1]]
+
+
+def test_a_placeholder_is_not_one_author(records):
+    nobody = ["[deleted]", "Anonymous", " ANONYMOUS USER", "A Google user", "Amazon Customer", "(unknown)", "N/A", "-"]
+    people = ["Nan", "anonymous_coward", "Guest4411", "Google"]
+    posts = records(*({"text": "a", "author": name} for name in nobody + people)).posts
+    assert posts["author"].to_list() == [None] * len(nobody) + people

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+import numpy as np
 import polars as pl
 
 from facetwatch.config.inputs import InputSettings
@@ -204,8 +205,8 @@ class Draft:
     def _own_flags(self, key: str) -> pl.Series:
         if _OWN not in self._in_use:
             return pl.Series(key, [False]).new_from_index(0, len(self._records))
-        flags = [c is _OWN and bool(record.get(key)) for record, c in zip(self._records, self._columns, strict=True)]
-        return pl.Series(key, flags, pl.Boolean)
+        flags = np.array([record.get(key) is True for record in self._records])
+        return pl.Series(key, flags if len(self._in_use) == 1 else flags & [c is _OWN for c in self._columns])
 
 
 def _rows_of_columns(record: Json, columns: Columns) -> list[Json]:

@@ -7,20 +7,21 @@ from html.entities import html5
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _LINE_BREAK = re.compile(r"<br ?/?>|<BR ?/?>")
 _FIRST_BLOCK = re.compile(r"^<(?:p|div)[ >]")
-MARKUP = "|".join(pattern.pattern for pattern in (_ENTITY, _LINE_BREAK, _FIRST_BLOCK))
+_ANCHOR = re.compile(r'<a href="[^<>]*>([^<>]*)</a>')
+MARKUP = "|".join(pattern.pattern for pattern in (_ENTITY, _LINE_BREAK, _FIRST_BLOCK, _ANCHOR))
 _BREAK = re.compile(rf"{_LINE_BREAK.pattern}|</(?:p|div|li|blockquote|h[1-6]|pre)>")
 _TAG = re.compile(r"<[^<>]*+>")
 
 
 def as_typed(text: str) -> str:
-    """Review sites write a new line as <br />, and help desks export whole paragraphs. Any other tag is the author's.
+    """Review sites mark up new lines and links, and help desks export whole paragraphs. Any other tag is the author's.
 
     >>> as_typed("Q&amp;A<br />on <b>"), as_typed("<p>Very <b>slow</b></p>")
     ('Q&A\\non <b>', 'Very slow')
     """
     if _FIRST_BLOCK.match(text) and text.rstrip().endswith(("</p>", "</div>")):
         return html_to_text(text)
-    return decode_entities(_LINE_BREAK.sub("\n", text))
+    return decode_entities(_LINE_BREAK.sub("\n", _ANCHOR.sub(r"\1", text)))
 
 
 def decode_entities(text: str) -> str:

@@ -1,6 +1,7 @@
 """Which posts of a shared feed are about a product."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import polars as pl
 
@@ -22,10 +23,17 @@ def about(texts: pl.Series, product: Product, *, shared_feed: bool) -> pl.Series
 def _holds(texts: pl.Series, names: Iterable[str]) -> pl.Series:
     # "Galaxy S8" is also #GalaxyS8, "iPhone" is also iPhones and iPhone12, and some scripts put no space around a name.
     patterns = [
-        r"[\s_-]*".join(map(pl.escape_regex, name.split()))
+        r"[\s_-]*".join("".join(map(_spellings, word)) for word in normalize("NFC", name).split())
         + (r"(?:$|[^\p{Latin}\d])" if name[-1].isdigit() else r"(?:e?s)?(?:$|\P{Latin})")
         for name in names
     ]
     if not patterns:
         return pl.repeat(False, len(texts), eager=True)
     return texts.str.contains(rf"(?i)(?:^|[^\p{{Latin}}\d])(?:{'|'.join(patterns)})")
+
+
+def _spellings(letter: str) -> str:
+    """Phones curl apostrophes and people drop them. An accent may be a character of its own."""
+    if letter in "'’":
+        return "['’]?"
+    return pl.escape_regex(letter) if (apart := normalize("NFD", letter)) == letter else f"(?:{letter}|{apart})"
