@@ -11,6 +11,16 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
 from facetwatch.config.web import WebSettings
+from facetwatch.errors import FacetwatchError
+
+
+def require_guard(address: str, settings: WebSettings) -> None:
+    """Refuse to listen on this IP address if anyone on the network could then walk in."""
+    if not (ip_address(address).is_loopback or settings.token or settings.behind_proxy):
+        raise FacetwatchError(
+            f"web.host is {settings.host}, where anyone on the network could read the posts. Set web.token, "
+            "or set web.behind_proxy if a proxy guards the page."
+        )
 
 
 def admit(headers: Headers, settings: WebSettings) -> None:

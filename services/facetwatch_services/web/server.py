@@ -15,6 +15,7 @@ from facetwatch.errors import FacetwatchError
 from facetwatch_services.lifecycle import keep_running
 from facetwatch_services.metrics import Health
 from facetwatch_services.web.app import create_app
+from facetwatch_services.web.guard import require_guard
 from facetwatch_services.web.views import Views
 
 MOST_CONNECTIONS = 200
@@ -67,11 +68,7 @@ def _listen(settings: WebSettings) -> socket.socket:
     try:
         found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
         family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-        if not (ip_address(address[0]).is_loopback or settings.token or settings.behind_proxy):
-            raise FacetwatchError(
-                f"web.host is {settings.host}, where anyone on the network could read the posts. Set web.token, "
-                "or set web.behind_proxy if a proxy guards the page."
-            )
+        require_guard(str(address[0]), settings)
         return socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
         raise FacetwatchError(

@@ -28,7 +28,7 @@ class Status(Struct, frozen=True, kw_only=True):
     ranges: list[str]
     default_range: str
     features: list[str]
-    explained: list[str]  # The terms that have a stored faceted model.
+    explained: dict[str, list[str]]  # The terms that have a stored faceted model, and its best indicators.
     notices: list[Notice]
 
 

@@ -15,7 +15,7 @@ MOST_BUCKETS = 72
 WEEK = 7 * DAY
 RANGES = {"1h": HOUR, "6h": 6 * HOUR, "24h": DAY, "7d": WEEK, "30d": 30 * DAY, "1y": 365 * DAY}
 _STEPS = (1, 2, 5, 10, 15, 30, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, WEEK)
-LEAST_TREND_POSTS = 500
+LEAST_TREND_POSTS = 200
 
 
 class Span(NamedTuple):
@@ -51,10 +51,10 @@ class Buckets:
         needed = max((end - start) / MOST_BUCKETS, least)
         step = next((step for step in _STEPS if step >= needed), int(np.ceil(needed / WEEK)) * WEEK)
         edges = np.array([start, *range(start - start % step + step, end, step), end])
-        lookback = max(WEEK, 12 * step)
-        # A range with too little before it can only be compared with itself.
-        has_past = totals.count(Total.COUNTED, start - lookback, start) >= LEAST_TREND_POSTS
-        return cls(edges, step, lookback, int(edges[0 if has_past else (len(edges) - 1) * 3 // 4]))
+        # A trend is about how the range ends: its last eighth, or as much more as it takes to have posts to judge by.
+        starts = edges[: (len(edges) - 1) * 7 // 8 + 1]
+        enough = starts[totals.count(Total.COUNTED, starts, end) >= LEAST_TREND_POSTS]
+        return cls(edges, step, max(WEEK, 12 * step), int(enough.max(initial=start)))
 
     @property
     def end(self) -> int:

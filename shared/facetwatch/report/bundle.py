@@ -8,11 +8,11 @@ from facetwatch.records import FacetModel, Incident
 from facetwatch.report.answers import Chart, Keywords, Overview, Post, Status
 from facetwatch.report.marks import marked_posts
 from facetwatch.report.view import View, incident_span
-from facetwatch.text import tokenize
+from facetwatch.text import term_key, tokenize
 
 FAIR_POSTS, FAIR_BYTES = 6000, 1_000_000
 EXAMPLE_POSTS = 1500  # Of features, and as many again of incidents.
-CHARTED_INCIDENTS = 30
+CHARTED_INCIDENTS, CHARTED_TERMS = 30, 20
 LONGEST_TEXT = 1500
 
 
@@ -21,6 +21,7 @@ class Bundle(Struct, frozen=True, kw_only=True):
     overviews: dict[str, Overview]
     incidents: list[Incident]
     incident_charts: dict[str, Chart]
+    term_charts: dict[str, dict[str, Chart]]  # By term, and then by range. Features' are in the overviews.
     facets: list[FacetModel]
     keywords: Keywords
     posts: list[Post]  # Newest first. The next two lists go with it.
@@ -34,11 +35,15 @@ def bundle(view: View) -> Bundle:
     charted = sorted(incidents, key=lambda each: (not each.resolved_at, each.severity != "info", each.authors))
     charted = charted[-CHARTED_INCIDENTS:]
     posts = _chosen_posts(view, charted)
+    spans = {name: view.span(name) for name in status.ranges}
+    linked = dict.fromkeys([*status.explained, *(term for each in reversed(charted) for term in each.terms[:2])])
+    terms = [term for term in linked if term not in status.features and term_key(term)[1]][:CHARTED_TERMS]
     return Bundle(
         status=status,
-        overviews={name: view.overview(view.span(name)) for name in status.ranges},
+        overviews={name: view.overview(span) for name, span in spans.items()},
         incidents=incidents,
         incident_charts={incident.id: view.incident_chart(incident) for incident in charted},
+        term_charts={term: {name: view.term_chart(term, span) for name, span in spans.items()} for term in terms},
         facets=view.findings.facets(),
         keywords=view.keywords(),
         posts=marked_posts(posts, view.sample.model.keywords),

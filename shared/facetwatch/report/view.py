@@ -47,6 +47,7 @@ class View:
         complete = self.sample.complete
         self._totals = self.sample.totals if complete else self._window.terms
         self._hourly_until = 0 if complete else self._window.closed_until
+        self._term_counts = lru_cache(1)(self.sample.term_counts)
         self._closer_sample = lru_cache(2)(lambda span: TaggedSample(self._window, self.sample.model, *span))
 
     def status(self) -> Status:
@@ -109,7 +110,7 @@ class View:
         return self._chart(replace(counts, names=[feature], keys=counts.keys[row : row + 1]), span)
 
     def term_chart(self, term: str, span: Span) -> Chart:
-        counts, key = self.sample.term_counts(_checked(term)), term_key(term)[0]
+        counts, key = self._term_counts(_checked(term)), term_key(term)[0]
         if self.sample.complete or not len(self._window.terms.minutes_of(key)):
             return self._chart(counts, span)
         exact = _rekeyed(self._window.terms, key, int(counts.keys[0]))
@@ -171,8 +172,8 @@ class View:
         )
 
     @cached_property
-    def _explained(self) -> list[str]:
-        return [model.term for model in self.findings.facets()]
+    def _explained(self) -> dict[str, list[str]]:
+        return {model.term: [each.term for each in model.indicators[:3]] for model in self.findings.facets()}
 
     @cached_property
     def _posts_span(self) -> tuple[int, int] | None:

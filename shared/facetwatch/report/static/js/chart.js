@@ -75,7 +75,7 @@ customElements.define(
     }
 
     options() {
-      const axis = { stroke: this.colour("--muted"), font: "12px system-ui, sans-serif", ticks: { show: false } };
+      const axis = { stroke: this.colour("--muted"), font: `12px ${getComputedStyle(this).fontFamily}`, ticks: { show: false } };
       const paths = uPlot.paths.bars({ size: [0.8, 48], radius: 0 });
       const bars = (colour) => ({ paths, width: 0, fill: this.colour(colour), points: { show: false } });
       const steps = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((power) => [power, 2 * power, 5 * power]);

@@ -14,7 +14,8 @@ export function askReport(bundles, question, query) {
     case "facets":
       return bundle.facets.find((model) => same(model.term, query.feature ?? query.term)) ?? null;
     case "chart":
-      return query.incident ? (bundle.incident_charts[query.incident] ?? null) : carriedChart(bundle, overview, query);
+      if (query.incident) return bundle.incident_charts[query.incident] ?? null;
+      return new Map(Object.entries(bundle.term_charts)).get(query.term)?.[query.range] ?? carriedChart(bundle, overview, query);
     case "posts": {
       const posts = carriedPosts(bundle, overview, query).filter((post) => post.complaint || !query.complaints);
       const found = query.also ? holding(bundle, posts, query.also) : posts;
@@ -68,9 +69,9 @@ function termPattern(inflections, term) {
   const words = term.toLowerCase().match(/[\p{L}\p{N}\p{M}]+(?:['’.][\p{L}\p{N}]+)*/gu);
   if (!words) throw new Refusal("Search for a word or a phrase. Punctuation and emoji are not searched.");
   const spellings = (word) => {
-    const stems = [word, word.replace(/(?:s|ed|ing)$/, ""), word.replace(/(?:es|d)$/, "")];
-    const group = stems.map((stem) => inflections.find((each) => each.includes(stem))).find(Boolean) ?? [];
-    return `(?:${[word, ...group].map(literally).join("|")})`;
+    const stems = [word, word.replace(/(?:s|ed|ing)$/, ""), word.replace(/(?:es|d)$/, ""), word.replace(/ie[sd]$/, "y")];
+    const group = stems.map((stem) => inflections.find((each) => each.includes(stem))).find(Boolean);
+    return `(?:${[word, ...(group ?? stems.filter((stem) => stem.length > 3))].map(literally).join("|")})`;
   };
   const edge = "[\\p{L}\\p{N}]";
   return new RegExp(`https?://\\S+|@\\w+|(?<!${edge})(${words.map(spellings).join("[ -]*")})(?!${edge})`, "giu");

@@ -74,6 +74,7 @@ export function incidentList(page, incidents) {
       "li",
       {},
       h("div.title", {}, h("a", { href: linkToIncident(page, incident) }, incidentName(incident)), incidentBadges(incident)),
+      incident.terms.length > 1 && h("p.meta", {}, incident.terms.slice(0, 4).join(", ")),
       h("p.meta", {}, `${moment(incident.started_at)} · ${plural(incident.observed, "post")}, ${rough(incident.expected)} expected`),
     );
   return h("ol.rows", {}, incidents.map(item));

@@ -9,7 +9,7 @@ import { badge, card, during, empty, heading, incidentBands, lift, meter, sparkl
 import { latestComplaintsCard } from "./posts.js";
 import { go, linkTo, linkWith } from "./route.js";
 
-const FEATURES_SHOWN = 15;
+const FEATURES_SHOWN = 12;
 const INCIDENT_CARDS = 3;
 const INCIDENTS_LISTED = 6;
 
@@ -32,7 +32,7 @@ export async function overviewView(page) {
   const leading = open.length || page.status.live ? open.slice(0, INCIDENT_CARDS) : gravest.sort(gravestFirst).slice(0, 1);
   const others = [...open, ...past].filter((incident) => !leading.includes(incident));
   const named = [...page.status.features, ...page.incidents.map((incident) => incident.feature)];
-  const explained = page.status.explained.filter((term) => !named.includes(term));
+  const explained = Object.keys(page.status.explained).filter((term) => !named.includes(term));
   return [
     heading(verdict(page, open, past), page.status.start && `${stretch(edges[0], edges.at(-1))} UTC`),
     await Promise.all(leading.map((incident) => incidentCard(page, incident))),
@@ -92,6 +92,7 @@ function featuresCard(page, { timeline, estimated, features }, open) {
     .sort(([, a], [, b]) => a.map((value, at) => b[at] - value).find(Boolean) ?? 0)
     .map(([figures]) => figures);
   const { timed } = page.status;
+  const facets = new Map(Object.entries(page.status.explained));
 
   const header = (selector, name, label, note) =>
     h(
@@ -116,6 +117,7 @@ function featuresCard(page, { timeline, estimated, features }, open) {
         { scope: "row" },
         h("a", { href: linkTo(page, "features", figures.term) }, figures.term),
         incidentOf(figures) && [" ", badge(incidentOf(figures).severity, "incident")],
+        h("p.meta", {}, facets.get(figures.term)?.join(", ")),
       ),
       timed && h("td.wide", {}, sparkline(figures)),
       h("td.number", {}, whole(figures.posts)),

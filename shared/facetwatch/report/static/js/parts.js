@@ -59,8 +59,9 @@ export const incidentBands = (incidents, timeline) =>
 
 /** A sentence with the first of these terms that it holds marked. */
 export function quote(text, terms) {
-  const stems = terms.map((term) => literally(term.replace(/(?<=\p{L}{4})(?:ing|e[ds]|s)$/u, "")));
-  const found = stems.map((term) => new RegExp(`(?<![\\p{L}\\p{N}])${term}\\p{L}*`, "iu").exec(text)).find(Boolean);
+  const anyEnding = (word) => `${literally(word.replace(/(?<=\p{L}{4})(?:ing|ment|ie[ds]|e[ds]|[esy])$/u, ""))}\\p{L}*`;
+  const patterns = terms.map((term) => term.split(" ").map(anyEnding).join("[ -]+"));
+  const found = patterns.map((pattern) => new RegExp(`(?<![\\p{L}\\p{N}])${pattern}`, "iu").exec(text)).find(Boolean);
   const end = found && found.index + found[0].length;
   const parts = found ? [text.slice(0, found.index), h("mark", {}, found[0]), text.slice(end)] : text;
   return h("blockquote", { dir: "auto" }, parts);
