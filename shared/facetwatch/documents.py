@@ -1,6 +1,7 @@
 """A product's documents as plain text, from text, Markdown, HTML or PDF files."""
 
 import io
+import json
 import re
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -47,7 +48,7 @@ def read_document(path: Path) -> str:
 
 def _written_text(content: bytes, path: Path) -> str:
     try:
-        text = content.decode("utf-8-sig")
+        text = content.decode(json.detect_encoding(content))  # Windows saves with a BOM, or as UTF-16.
     except UnicodeDecodeError as error:
         raise FacetwatchError(
             f"{path} is not a PDF or UTF-8 text. Save it as PDF, or as text, Markdown or HTML in UTF-8."

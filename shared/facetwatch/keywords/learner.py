@@ -30,6 +30,7 @@ from facetwatch.keywords.student import adapt
 from facetwatch.keywords.vocabulary import PROMISING, Vocabulary, gather_vocabulary
 from facetwatch.keywords.wishes import given_terms, masked_terms
 from facetwatch.records import Keyword
+from facetwatch.text import term_key
 
 FEATURE_FREEDOM, COMPLAINT_FREEDOM = 3.0, 10.0
 POSTS_A_TERM = 4  # Read before the rest of the sample, so that a new term is judged at once.
@@ -73,7 +74,7 @@ class Learner:
         self, sample: Sample, product: Product, documents: Documents, previous: Model | None, rng: np.random.Generator
     ) -> tuple[Model, Readings]:
         english, sources = English.load(), sources_of(documents)
-        earlier = [k.variants[0] for k in (previous.keywords if previous else []) if k.posts or k.origin == "posts"]
+        earlier = _earned(previous, product)
         vocabulary = gather_vocabulary(sample, product, earlier, self._reader)
         incumbent = np.isin(vocabulary.keys, keys_of(earlier))
         common = _common(vocabulary, incumbent, sample)
@@ -97,6 +98,14 @@ class Learner:
         rest = np.flatnonzero(sample.english)
         order = np.concatenate([first, rest[~np.isin(rest, first)]])
         return self._reader.read_sample(sample.texts, sample.terms.tokens, order, product.names)
+
+
+def _earned(previous: Model | None, product: Product) -> list[str]:
+    """The previous keywords that posts had earned, and that the user has not blocked since."""
+    learned = [k for k in (previous.keywords if previous else []) if k.origin not in ("seed", "pin")]
+    masked = set(map(term_key, masked_terms(product)))
+    heads = [k.variants[0] for k in learned if k.posts or k.origin == "posts"]
+    return [head for head in heads if term_key(head) not in masked]
 
 
 def _common(vocabulary: Vocabulary, incumbent: Bools, sample: Sample) -> Bools:

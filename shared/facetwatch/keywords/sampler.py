@@ -88,7 +88,8 @@ def _drop_overlaps(likely: Bools, vocabulary: Vocabulary, beliefs: Beliefs, incu
     kept = likely.copy()
     for (phrase, word), together in inside.items():
         bound = together / mentions[word] > 0.5 + 0.25 * (int(incumbent[word]) - int(incumbent[phrase]))
-        kept[word] &= not bound or vocabulary.priors[word] >= STANDS_ALONE
+        whole = together == mentions[word]
+        kept[word] &= not whole and (not bound or vocabulary.priors[word] >= STANDS_ALONE)
     for phrase, word in inside:
-        kept[phrase] &= not kept[word]
+        kept[phrase] &= not kept[word] or " " not in vocabulary.name(phrase)  # "Key board" may be a variant.
     return kept
