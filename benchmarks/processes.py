@@ -11,6 +11,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from scripts.servers import Server, free_port
 
 ROOT = Path(__file__).parents[1]
@@ -27,11 +29,6 @@ class Service(Server):
         self.role = role
 
     @property
-    def pid(self) -> int:
-        assert self._process
-        return self._process.pid
-
-    @property
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
@@ -46,6 +43,12 @@ def environment(config: Mapping[str, Any]) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("FACETWATCH_")}
     settings = {f"FACETWATCH_{section.upper()}": json.dumps(value) for section, value in config.items()}
     return inherited | settings | {"PYTHONPATH": str(ROOT)}
+
+
+def cpu_s(pid: int) -> float:
+    """User and system time, over all of a process's threads."""
+    times = psutil.Process(pid).cpu_times()
+    return float(times.user + times.system)
 
 
 def wait_until(what: str, done: Callable[[], object], meanwhile: Callable[[], None] = lambda: None) -> None:

@@ -1,16 +1,18 @@
-"""Look into a topic from outside, with a client of our own."""
+"""Look into a topic from outside, or take it away, with a client of our own."""
 
 from collections.abc import Iterator
 from contextlib import closing
 
 from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, TopicPartition
+from confluent_kafka.admin import AdminClient
 
 PATIENCE_S = 60
 
 
 class Topics:
     def __init__(self, address: str) -> None:
-        self._config = {"bootstrap.servers": address, "group.id": "onlooker", "enable.auto.commit": False}
+        self._address = {"bootstrap.servers": address}
+        self._config = {**self._address, "group.id": "onlooker", "enable.auto.commit": False}
 
     def ends(self, topic: str) -> dict[int, int]:
         with closing(Consumer(self._config)) as consumer:
@@ -19,6 +21,16 @@ class Topics:
 
     def size(self, topic: str) -> int:
         return sum(self.ends(topic).values())
+
+    def drop_records(self, topic: str) -> None:
+        """As retention would."""
+        admin, ends = AdminClient(self._address), [TopicPartition(topic, *end) for end in self.ends(topic).items()]
+        for done in admin.delete_records(ends).values():
+            done.result(PATIENCE_S)
+
+    def delete(self, topic: str) -> None:
+        admin = AdminClient(self._address)
+        admin.delete_topics([topic])[topic].result(PATIENCE_S)
 
     def values(self, topic: str) -> Iterator[bytes]:
         """Every record, each partition's in order."""

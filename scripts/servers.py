@@ -60,6 +60,11 @@ class Server:
         self._process: subprocess.Popen[bytes] | None = None
         folder.mkdir(parents=True, exist_ok=True)
 
+    @property
+    def pid(self) -> int:
+        assert self._process, "The server is not running."
+        return self._process.pid
+
     def start(self) -> None:
         """Return once the server is ready for clients."""
         if is_listening(self.port):

@@ -85,6 +85,25 @@ def empty_redis(system: System, rng: Random) -> None:
     system.store.keys.redis.flushall()
 
 
+def drop_offsets(system: System, rng: Random) -> None:
+    """Retention takes records while no tagger runs. They are no part of the feed, so the counters can still match."""
+    system.wait_for_counts()
+    for tagger in system.all("tagger"):
+        system.services.remove(tagger)
+        tagger.stop()
+    system.produce(rng.sample(system.sent, 200))
+    system.topics.drop_records(system.posts_topic)
+    system.start("tagger")
+    system.wait_for_report("Kafka dropped offsets")
+
+
+def recreate_topic(system: System, rng: Random) -> None:
+    system.wait_for_counts()
+    system.topics.delete(system.posts_topic)
+    system.reconnect()
+    system.wait_for_report("deleted and created again")
+
+
 FAULTS: dict[str, Fault] = {
     **{f"kill a tagger: {step}": partial(kill, "tagger", step) for step in TAGGER_STEPS},
     "freeze a tagger until it is evicted": freeze_tagger,
@@ -97,11 +116,14 @@ FAULTS: dict[str, Fault] = {
     "fill Redis": fill_redis,
     "empty Redis": empty_redis,
 }
+# These come last, since they take away the records that an emptied Redis is rebuilt from.
+LOSSES: dict[str, Fault] = {"drop offsets": drop_offsets, "recreate the topic": recreate_topic}
 
 
-def schedule(count: int, rng: Random) -> list[str]:
+def schedule(count: int, rng: Random) -> list[tuple[str, Fault]]:
     """Every kind of fault comes once before any comes again."""
-    return [name for _ in range(0, count, len(FAULTS)) for name in rng.sample(list(FAULTS), len(FAULTS))][:count]
+    shuffled = [each for _ in range(0, count, len(FAULTS)) for each in rng.sample(list(FAULTS.items()), len(FAULTS))]
+    return [*shuffled[:count], *LOSSES.items()]
 
 
 def _spring_trap(system: System, service: Service, step: str, number: signal.Signals) -> Service:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
 
-from benchmarks.chaos.faults import FAULTS, schedule
+from benchmarks.chaos.faults import Fault, schedule
 from benchmarks.chaos.feed import generate_records
 from benchmarks.chaos.system import System
 from benchmarks.chaos.verdict import Check, Outcome, judge
@@ -31,12 +31,12 @@ def run(folder: Path, seed: int, posts: int, faults: int, client: str) -> list[C
             return list(judge(shaken, Outcome.of(system)))
 
 
-def _shake(system: System, records: int, faults: Sequence[str], rng: Random) -> None:
+def _shake(system: System, records: int, faults: Sequence[tuple[str, Fault]], rng: Random) -> None:
     for role in ("tagger", "tagger", "analyst"):
         system.start(role)
-    for number, name in enumerate(faults, 1):
+    for number, (name, fault) in enumerate(faults, 1):
         system.goal, began = records * number // (len(faults) + 1), time.monotonic()
-        FAULTS[name](system, rng)
+        fault(system, rng)
         system.wait_for_readiness(True)
         system.send(system.goal - len(system.sent))
         print(f"{number:3} {name:40} {time.monotonic() - began:5.1f} s {len(system.sent):9,} records", flush=True)

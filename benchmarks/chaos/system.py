@@ -53,6 +53,7 @@ class System:
             "redis": {"url": redis.url, "key_prefix": name},
         }
         self.settings = validate_settings(self._config, "the chaos run")
+        self.posts_topic = self.settings.kafka.topic("posts")
         self.store = Store.connect(self.settings.redis)
         self.services: list[Service] = []  # Those that should be running.
         self.started: list[Service] = []
@@ -74,7 +75,10 @@ class System:
 
     def send(self, count: int) -> None:
         self.sent += (records := list(islice(self._unsent, max(count, 0))))
-        self._producer.send(self.settings.kafka.topic("posts"), [r.key for r in records], [r.value for r in records])
+        self.produce(records)
+
+    def produce(self, records: Sequence[Record]) -> None:
+        self._producer.send(self.posts_topic, [r.key for r in records], [r.value for r in records])
         self._producer.flush()
 
     def wait(self, what: str, done: Callable[[], object], traffic: bool = True) -> None:
@@ -94,13 +98,18 @@ class System:
             what = f"{service.folder.name} to report {'ready' if ready else 'not ready'}"
             self.wait(what, lambda service=service: service.is_ready() == ready, traffic)  # type: ignore[misc]
 
+    def wait_for_report(self, words: str) -> None:
+        self.wait(f"a tagger to log '{words}'", lambda: any(words in t.log.read_text() for t in self.all("tagger")))
+
     def wait_for_counts(self) -> None:
         """Until all that has been sent so far is counted."""
-        ends = self.topics.ends(self.settings.kafka.topic("posts"))
+        ends, topic_id = self.topics.ends(self.posts_topic), self._kafka.topic_id()
 
         def counted() -> bool:
-            progress = self.store.partitions.progress()
-            return all(number in progress and progress[number].offset >= end for number, end in ends.items() if end)
+            offsets = {
+                n: each.offset for n, each in self.store.partitions.progress().items() if each.topic_id == topic_id
+            }
+            return all(offsets.get(number, 0) >= end for number, end in ends.items())
 
         self.wait("the taggers to catch up", counted, traffic=False)
 
@@ -118,7 +127,7 @@ class System:
         self.audits.append(Counters(len(self.sent), rejected, window.terms.by_hour(), window.load_pairs()))
 
     def reconnect(self) -> None:
-        """For after Kafka's restart."""
+        """For after Kafka has restarted, or lost the topic."""
         self._disconnect()
         self._connect()
 

@@ -30,19 +30,19 @@ class Outcome:
     post_ids: list[str | None]  # Of the records that were sent.
     audits: list[Counters]
     tags: list[Tag]
-    rejected: set[str]
+    rejected: list[str]  # The records, one for each place that they came from.
     incidents: list[Incident]  # Every version, in the order of publishing.
     tracebacks: list[str]
 
     @classmethod
     def of(cls, system: System) -> Self:
         topic, values = system.settings.kafka.topic, system.topics.values
-        places = (msgspec.json.decode(value)["where"] for value in values(topic("rejected")))
+        rejections = map(msgspec.json.decode, values(topic("rejected")))
         return cls(
             post_ids=[record.post_id for record in system.sent],
             audits=system.audits,
             tags=list(map(msgspec.json.Decoder(Tag).decode, values(topic("tagged")))),
-            rejected={place[place.index("partition") :] for place in places},
+            rejected=sorted({each["where"]: each["record"] for each in rejections}.values()),
             incidents=list(map(msgspec.json.Decoder(Incident).decode, values(topic("incidents")))),
             tracebacks=[str(service.log) for service in system.started if "Traceback" in service.log.read_text()],
         )
