@@ -1,4 +1,5 @@
 import sys
+import weakref
 from random import Random
 
 import pytest
@@ -98,6 +99,14 @@ def test_a_busy_hour_is_estimated_from_its_sample_and_a_searched_word_is_exact()
     thinned = TaggedSample(analysis.store.window(PIPIT.name), view.sample.model, most=500)
     assert len(thinned.posts) <= 600
     assert thinned.posts["weight"].sum() == 4800
+
+
+def test_an_old_view_is_freed_at_once():
+    view = view_of(staged([post(0, "battery")], [], ALONE))
+    view.facets(view.span("1h"), term="battery")
+    sample = weakref.ref(view.sample)
+    del view
+    assert sample() is None
 
 
 def test_a_report_that_cannot_carry_every_post_keeps_a_rare_features_and_the_total(view, monkeypatch):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import msgspec
 import numpy as np
@@ -40,15 +40,17 @@ class View:
         self.product, self._live, self._store = product, live, analysis.store
         self._products = [each.name for each in analysis.settings.products]
         self.findings = analysis.store.findings(product.name)
-        self._window = analysis.store.window(product.name)
-        self.sample = TaggedSample(self._window, analysis.model(product.name))
+        self._window = window = analysis.store.window(product.name)
+        self.sample = sample = TaggedSample(window, analysis.model(product.name))
         self.features = [keyword.term for keyword in self.sample.model.keywords]
         # A sample that holds every post knows the minute of each, where the counters of a closed hour do not.
         complete = self.sample.complete
         self._totals = self.sample.totals if complete else self._window.terms
         self._hourly_until = 0 if complete else self._window.closed_until
-        self._term_counts = lru_cache(1)(self.sample.term_counts)
-        self._closer_sample = lru_cache(2)(lambda span: TaggedSample(self._window, self.sample.model, *span))
+        # These must not refer to the view: in a cycle, each old view's posts would wait for the garbage collector.
+        self._term_counts = lru_cache(1)(sample.term_counts)
+        self._closer_sample = lru_cache(2)(lambda span: TaggedSample(window, sample.model, *span))
+        self._built_facets = lru_cache(32)(partial(_build_facets, sample, product))
 
     def status(self) -> Status:
         whole, counted = self.span(), int(self._totals.count(Total.COUNTED))
@@ -153,13 +155,10 @@ class View:
 
     def facets(self, span: Span, *, feature: str | None = None, term: str | None = None) -> FacetModel:
         """The stored model when the range is everything, or else one built from the range's posts."""
-        name, about = feature or term or "", self._about(self.sample, feature, term)
+        name = self.features[self._number_of(feature)] if feature else _checked(term or "")
         if span == self.span() and (stored := [model for model in self.findings.facets() if model.term == name]):
             return stored[0]
-        own, others = (self.sample.posts.filter(rows, span.holds) for rows in (about, ~about))
-        posts = pl.concat([own.bottom_k(FACET_POSTS, by="rank"), others.bottom_k(FACET_BACKGROUND_POSTS, by="rank")])
-        index = FacetIndex(posts.sort("rank"), ignore=self.product.names)
-        return facet_model(index, name, self.product, self.sample.model.keywords)
+        return self._built_facets(span, name, bool(feature))
 
     def keywords(self) -> Keywords:
         checkpoint, model = self.findings.checkpoint(), self.sample.model
@@ -209,6 +208,13 @@ def incident_span(incident: Incident) -> Span:
     return Span(
         to_minute(incident.started_at), to_minute(incident.resolved_at) if incident.resolved_at else LAST_MINUTE
     )
+
+
+def _build_facets(sample: TaggedSample, product: Product, span: Span, name: str, is_feature: bool) -> FacetModel:
+    about = sample.tagged_with(name) if is_feature else sample.holding(name)
+    own, others = (sample.posts.filter(rows, span.holds) for rows in (about, ~about))
+    posts = pl.concat([own.bottom_k(FACET_POSTS, by="rank"), others.bottom_k(FACET_BACKGROUND_POSTS, by="rank")])
+    return facet_model(FacetIndex(posts.sort("rank"), ignore=product.names), name, product, sample.model.keywords)
 
 
 def _checked(term: str) -> str:
