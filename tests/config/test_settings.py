@@ -1,4 +1,5 @@
 import os
+import random
 import re
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from facetwatch.config import Settings, load_settings
 from facetwatch.config.mistakes import setting_names
 from facetwatch.errors import FacetwatchError
+from tests.posts.test_fuzz import mutate_bytes
 
 DOCS = (Path(__file__).parents[2] / "docs/configuration.md").read_text(encoding="utf-8")
 CLEAN = '[[products]]\nname = "Pipit 3"\nseeds = ["écran"]\n'
@@ -53,6 +55,7 @@ def test_the_environment_overrides_one_key_of_a_table(load):
         ("[web]\nretention_days = 3", {}, "above the first"),
         ("[products]\nname = 'hush'", {}, r"\[\[products\]\]"),
         ("[[products]]\nname = 'P'\nseeds = 'hush'", {}, r"seeds = \["),
+        ('products = [{name = " \\u001f"}]', {}, "at least 1 character"),
         ("products = [{name = 'P'}, {name = 'p'}]", {}, "same name"),
         ("redis.password = hush", {}, "line 1.*in quotes"),
         ("redis.password = “hush”", {}, "straight quotes"),
@@ -86,3 +89,17 @@ def test_secrets_are_not_shown(load):
 def test_a_variable_with_one_underscore_gets_a_warning(load, caplog):
     assert load("", FACETWATCH_WEB_PORT="tcp://10.0.0.1:80").web.port == 8080
     assert "The setting is FACETWATCH_WEB__PORT" in caplog.text
+
+
+def test_a_tilde_is_a_home_only_if_there_is_one(load, tmp_path):
+    specs = load("products = [{name = 3, specs = ['~/spec.txt', '~spec.txt']}]", HOME="/home/ana").product("3").specs
+    assert specs == (Path("/home/ana/spec.txt"), tmp_path / "~spec.txt")
+
+
+def test_a_damaged_config_is_read_or_refused(load):
+    rng, example = random.Random(0), re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1].encode()
+    for _ in range(100):
+        try:
+            load(mutate_bytes(example, rng))
+        except FacetwatchError as error:
+            assert "facetwatch.toml" in str(error)

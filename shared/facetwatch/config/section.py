@@ -1,20 +1,26 @@
 """What every part of the config shares."""
 
-import re
+import os
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
 CONFIG_FOLDER: ContextVar[Path] = ContextVar("CONFIG_FOLDER", default=Path())
 
-UserPath = Annotated[Path, AfterValidator(lambda path: CONFIG_FOLDER.get() / path.expanduser())]
-Term = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
-    AfterValidator(lambda term: re.sub(r"\s+", " ", term)),  # Text pasted from a page has no-break spaces.
-]
+
+def _from_config_folder(path: Path) -> Path:
+    return CONFIG_FOLDER.get() / os.path.expanduser(path)  # noqa: PTH111 (Path's own raises on "~spec.txt")
+
+
+def _plain_spaces(term: object) -> object:
+    """Text pasted from a page has no-break spaces."""
+    return " ".join(term.split()) if isinstance(term, str) else term
+
+
+UserPath = Annotated[Path, AfterValidator(_from_config_folder)]
+Term = Annotated[str, StringConstraints(min_length=1, max_length=100), BeforeValidator(_plain_spaces)]
 
 
 class Section(BaseModel):
