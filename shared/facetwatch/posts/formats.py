@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from operator import length_hint
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -161,7 +162,7 @@ class _Cutter:
 def _row_chars(row: Row) -> int:
     if isinstance(row, UnreadableRow):
         return len(row.shown)
-    return sum([len(cell) for cell in row.values() if type(cell) is str])
+    return sum(map(length_hint, row.values()))
 
 
 def _show_row(row: Row) -> str:

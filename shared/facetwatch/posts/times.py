@@ -16,7 +16,6 @@ _SPREADSHEET_EPOCH_DAYS = 25_569
 # Polars reads the commonest spellings a column at a time. Its %Y also takes two digits, hence the patterns.
 _ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _COMMON = (
-    (_ISO + r"T.{12}Z$", "%Y-%m-%dT%H:%M:%S%.3fZ"),
     (_ISO + r"T.{8}Z$", "%Y-%m-%dT%H:%M:%SZ"),
     (_ISO + r"[T ].{8,18}(?:Z|[+-][0-9]{2}:[0-9]{2})$", "%+"),
     (_ISO + r" [0-9:.]{8,18}$", "%Y-%m-%d %H:%M:%S%.f"),
