@@ -3,6 +3,7 @@
 Counting in a sink spares it the repartition topic and the state store that a group_by on terms would need.
 """
 
+import gc
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache
@@ -16,6 +17,7 @@ from redis import Redis
 
 from benchmarks.peers.job import phrases_and_pairs, read_job
 
+gc.set_threshold(200_000)  # As in Facetwatch's services.
 job = read_job()
 find_words = re.compile(r"https?://\S+|@\w+|(\w[\w']*)").findall
 stem = lru_cache(maxsize=1 << 20)(PorterStemmer().stem)
