@@ -110,6 +110,13 @@ def test_a_slow_feed_is_watched_over_a_day():
     assert [each.feature for each in incidents(window, ends=[6 * DAY])] == ["hinge"]
 
 
+def test_a_feed_of_three_posts_a_day_has_a_baseline_and_a_long_wave_is_one_incident():
+    quiet, crashes = background(0, 210 * DAY, 3 / DAY), wave(200 * DAY, 202 * DAY, "it crashes", per_minute=8 / DAY)
+    (incident,) = incidents(window_of(quiet, crashes), ends=[210 * DAY])
+    assert incident.feature == "crashes"
+    assert minute(incident.detected_at) < 201 * DAY < 202 * DAY < minute(incident.resolved_at)
+
+
 def test_an_incident_resolves_when_the_feed_falls_silent():
     window = window_of(background(0, 640), GREEN_LINE)
     assert [each.resolved_at for each in incidents(window, ends=[660])] == [None]

@@ -63,10 +63,15 @@ class Tally:
         """The count of each key from the start minute up to, but not including, the end. Arguments broadcast."""
         return self._before(key, end) - self._before(key, start)
 
-    def count_back(self, entry: Ints, minutes: int) -> Ints:
+    def count_back(self, entry: Ints, minutes: int | Ints) -> Ints:
         """For each of these entries, its key's count over so many minutes, up to and including its own."""
         start = self.packed[entry] - np.minimum(self.minutes[entry], minutes - 1).view(np.uint64)
         return self._running[entry + 1] - self._running[np.searchsorted(self.packed, start)]
+
+    def reach_back(self, key: int, count: int, end: ArrayLike) -> Ints:
+        """The latest minute from which the key reaches this count before the end, or else its first minute."""
+        before = np.maximum(self._before(key, end) - count, self._before(key, 0))
+        return self.minutes.take(np.searchsorted(self._running, before, "right") - 1, mode="clip")
 
     @property
     def first_term(self) -> int:

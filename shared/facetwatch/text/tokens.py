@@ -21,6 +21,7 @@ MOST_CHUNKS = 400_000  # Past this the stock is forgotten, so that a growing voc
 LINK_PATTERN = r"(?:[hH][tT][tT][pP][sS]?://|www\.|pic\.twitter\.com/)\S+"
 # A masked contact detail stands for a person too, and says nothing of the phone.
 _HANDLE_PATTERN = r"@[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*|\[(?:phone|email|card)\]"
+_UNSEEN_PATTERN = "[\u00ad\u2060\ufeff]"  # A soft hyphen or a joiner, inside a word.
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _PIECE_PATTERN = rf"\d+(?:[.,]\d+)+\p{{L}}*|#?{_LETTERS}(?:['’-]{_LETTERS})*|[^\s\p{{M}}\p{{Cf}}]|\n"
 
@@ -108,7 +109,9 @@ class _Stock:
         if not len(unknown):
             return
         new, first = np.unique(chunk[unknown], return_index=True)
-        pieces = chunks.gather(unknown[first]).str.extract_all(_PIECE_PATTERN).to_list()
+        pieces = (
+            chunks.gather(unknown[first]).str.replace_all(_UNSEEN_PATTERN, "").str.extract_all(_PIECE_PATTERN).to_list()
+        )
         words = [[word for piece in chunk_pieces for word in split_piece(piece)] for chunk_pieces in pieces]
         self._add_forms([word for word in dict.fromkeys(w for ws in words for w in ws) if word not in self._index])
         length = np.fromiter(map(len, words), np.int64)

@@ -18,7 +18,7 @@ from facetwatch.counts.window import Window
 from facetwatch.minutes import hour_start, to_minute
 from facetwatch.records import Incident, Keyword
 from facetwatch.text import term_key
-from facetwatch.trends.bursts import WINDOWS_MINUTES, Burst, alarm_surprise, find_bursts, find_watched
+from facetwatch.trends.bursts import WINDOWS_MINUTES, Burst, find_bursts, find_watched
 from facetwatch.trends.evidence import Evidence
 from facetwatch.trends.explanation import brought_up_to
 from facetwatch.trends.opening import Matters, Opener
@@ -78,7 +78,7 @@ def detect(
 def _find_all_bursts(product: Product, settings: IncidentSettings, window: Window, start: int, end: int) -> list[Burst]:
     """In time order. Of one minute's, the most surprising comes first, and each term comes once."""
     bursts = find_watched(window.terms, start, end, [term_key(term)[0] for term in product.watch])
-    bursts += find_bursts(window.terms, start, end, alarm_surprise(settings), settings.min_authors)
+    bursts += find_bursts(window.terms, start, end, settings)
     bursts.sort(key=lambda burst: (burst.end, burst.key, not burst.watched, -burst.surprise))
     best = [next(rivals) for _, rivals in groupby(bursts, key=lambda burst: (burst.end, burst.key))]
     return sorted(best, key=lambda burst: (burst.end, not burst.watched, -burst.surprise))

@@ -14,7 +14,7 @@ from facetwatch.counts.tally import Tally, Total
 from facetwatch.minutes import to_time
 from facetwatch.records import Incident, Keyword
 from facetwatch.text import term_key
-from facetwatch.trends.bursts import LEAST_LIFT, Burst, alarm_surprise
+from facetwatch.trends.bursts import LEAST_LIFT, Burst
 from facetwatch.trends.evidence import Evidence
 from facetwatch.trends.shares import baseline_before
 from facetwatch.trends.topic import Companion, companions, feature_of
@@ -66,7 +66,7 @@ class Opener:
             return False
         mentions = burst.mentions * len(rows) / len(self.evidence.holding([burst.key], burst.start, burst.end))
         surprise = baseline_before(self.terms, burst.key, burst.start).surprise(mentions, burst.posts)
-        return bool(surprise >= alarm_surprise(self.settings))
+        return bool(surprise >= burst.least_surprise)
 
     def _onset(self, burst: Burst, rows: Ints) -> int:
         """The start that makes the burst most surprising, and still leaves enough authors."""

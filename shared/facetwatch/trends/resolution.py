@@ -17,14 +17,16 @@ SLOW_FEED_PATIENCE = 3
 def calm_at(incident: Incident, terms: Tally, start: int, end: int, calm_minutes: int) -> int | None:
     """The first minute after `start`, up to `end`, by which the leading term has been back to normal for long enough.
 
-    It is judged against its share from before the incident. A slow or silent feed is given longer to show it.
+    It is judged against its share from before the incident. A slow or silent feed is given longer to show it, and so is
+    an incident that was slow to show itself.
     """
     if incident.kind == "watch":
         calm_minutes = max(calm_minutes, WATCH_MINUTES // SLOW_FEED_PATIENCE)
     last = to_minute(incident.detected_at) + LONGEST_MINUTES
     until = np.arange(max(start, to_minute(incident.detected_at)) + 1, min(end, last) + 1)
     slow = terms.count(Total.COUNTED, until - calm_minutes, until) < TELLING_POSTS
-    since = until - calm_minutes * np.where(slow | (incident.kind != "burst"), SLOW_FEED_PATIENCE, 1)
+    patience = calm_minutes * np.where(slow | (incident.kind == "watch"), SLOW_FEED_PATIENCE, 1)
+    since = until - np.maximum(patience, to_minute(incident.detected_at) - to_minute(incident.started_at))
     mentions, posts = (terms.count(key, since, until) for key in (term_key(incident.terms[0])[0], Total.COUNTED))
     trusted = np.array(float(MOST_TRUSTED_MENTIONS))
     usual = Baseline(trusted, trusted / incident.usual_share)

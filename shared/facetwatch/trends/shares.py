@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaln
 
-from facetwatch.arrays import Floats
+from facetwatch.arrays import Floats, Ints
 from facetwatch.counts.tally import Tally, Total
 from facetwatch.minutes import DAY
 
-BASELINE_MINUTES = 7 * DAY
+BASELINE_MINUTES, BASELINE_POSTS = 7 * DAY, 1000
 # Topics drift, so however long the baseline, it is trusted only as if the term had been seen this often.
 MOST_TRUSTED_MENTIONS = 40
 UNSEEN_MENTIONS = 0.5
@@ -49,9 +49,14 @@ class Baseline:
         return np.where(k > n * self.share, np.maximum(-log_tail / np.log(10), 0), 0)
 
 
+def baseline_start(terms: Tally, minute: ArrayLike) -> Ints:
+    """A week before that minute, or on a slow feed as far back as it takes to hold enough posts."""
+    return terms.reach_back(Total.COUNTED, BASELINE_POSTS, minute).clip(max=np.asarray(minute) - BASELINE_MINUTES)
+
+
 def baseline_before(terms: Tally, key: ArrayLike, minute: ArrayLike) -> Baseline:
-    """The week before that minute. Mentions that pruning may have hidden are taken to have been there."""
-    start = np.asarray(minute) - BASELINE_MINUTES
+    """Mentions that pruning may have hidden are taken to have been there."""
+    start = baseline_start(terms, minute)
     posts = terms.count(Total.COUNTED, start, minute)
     mentions = np.maximum(terms.count(key, start, minute), terms.count(Total.PRUNED, start, minute))
     return Baseline(np.minimum(mentions, posts).astype(float), posts.astype(float))
