@@ -14,8 +14,8 @@ from facetwatch.store import Store
 from facetwatch.store.findings import Checkpoint
 from facetwatch_services.web import views
 from scripts.servers import find_program
-from tests.feeds import count, wave
-from tests.report.scene import FORMULAS, INCIDENT, LONG_ID, MARKUP, ODD, SETTINGS
+from tests.feeds import count, post, wave
+from tests.report.scene import FORMULAS, INCIDENT, LONG_ID, MARKUP, ODD, SETTINGS, staged
 
 VIEWS = {
     "Pipit": "Pipit has 1 open incident",
@@ -104,7 +104,7 @@ def test_search_range_and_product_are_controls_and_back_undoes_them(page, site):
     page.keyboard.press("Enter")
     expect(page.locator(".posts mark")).to_have_text(["great screen"] * 6)
     page.get_by_label("Product").select_option(ODD.name)
-    expect(page.locator("tbody th")).to_have_text(["hinge"])
+    expect(page.locator("tbody th a")).to_have_text(["hinge"])
     page.go_back()
     expect(page.locator("h1")).to_have_text("“great screen”")
 
@@ -198,6 +198,43 @@ def test_exports_are_whole_and_safe_in_a_spreadsheet(page, site):
     assert len(exported(page, "keywords")) == 4
 
 
+@pytest.mark.parametrize(
+    "posts", [[], [{"text": "Pipit wifi"}], [post(0, "Pipit wifi")]], ids=["none", "undated", "one"]
+)
+def test_every_view_of_a_report_with_next_to_nothing_in_it_says_so(page, posts, tmp_path):
+    write_report(staged(posts, []), path := tmp_path / "report.html")
+    titles = {
+        "": "Pipit",
+        "incidents": "Incidents",
+        "features/wifi": "wifi",
+        "terms/a": "“a”",
+        "keywords": "4 keywords",
+    }
+    for view, title in titles.items():
+        page.goto(f"{path.as_uri()}#/Pipit/{view}")
+        expect(page.locator("h1")).to_have_text(title)
+        expect(page.locator(".notice")).to_be_visible()
+        expect(page.locator("main")).not_to_contain_text(re.compile("NaN|undefined|null|Infinity"))
+
+
+def test_a_mangled_address_breaks_nothing(page, site):
+    mangled = ["%", "Pipit/features/%E0%A4", "Pipit/terms/__proto__", "Pipit/terms/!!!", "Pipit/incidents/constructor"]
+    options = [
+        "range=constructor",
+        "order=__proto__",
+        "start=x&end=y",
+        "from=2&to=3",
+        "shown=-1e9",
+        "also=(",
+        "range=1y",
+    ]
+    for address in [*mangled, *(f"Pipit/{view}?{each}" for view in ["", "features/wifi"] for each in options)]:
+        page.goto(f"{site}#/Pipit/keywords")
+        expect(page.locator("h1")).to_have_text("4 keywords")
+        page.goto(f"{site}#/{address}")
+        expect(page.locator("h1")).not_to_have_text("4 keywords")
+
+
 def test_an_open_page_follows_the_service_from_empty_to_stale_to_gone(page, serving, monkeypatch):
     monkeypatch.setattr(views, "LONGEST_S", 0)
     store, notices = Store.in_memory(), page.get_by_role("status")
@@ -223,7 +260,7 @@ def test_an_open_page_follows_the_service_from_empty_to_stale_to_gone(page, serv
         analyst_ran(11)
         refreshes_to("^Stale", "Pipit")
     refreshes_to("^Waiting. The server is not answering. What is shown is from", "Pipit")
-    expect(page.locator("tbody th")).to_have_text(["wifi"])
+    expect(page.locator("tbody th a")).to_have_text(["wifi"])
 
 
 def test_a_browser_gives_the_token_as_a_password(browser, scene, serving):

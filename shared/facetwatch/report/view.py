@@ -34,7 +34,7 @@ class NotFoundError(FacetwatchError):
 
 
 class View:
-    """Counts and posts are as they were when it was made. Incidents and notices are read at each call."""
+    """Counts and posts are as they were when it was made. Incidents, facets and notices are read at each call."""
 
     def __init__(self, analysis: Analysis, product: Product, *, live: bool) -> None:
         self.product, self._live, self._store = product, live, analysis.store
@@ -72,7 +72,7 @@ class View:
             ranges=[*ranges, *peak, "all"],
             default_range=next(busy, "all") if self._live else "all",
             features=self.features,
-            explained=self._explained,
+            explained={model.term: [each.term for each in model.indicators[:3]] for model in self.findings.facets()},
             notices=live_notices(self._store, self.product.name, counted, now_ms())
             if self._live
             else finished_notices(self.product.name, counted, timed),
@@ -169,10 +169,6 @@ class View:
             keywords=model.keywords,
             changes=self.findings.changes(),
         )
-
-    @cached_property
-    def _explained(self) -> dict[str, list[str]]:
-        return {model.term: [each.term for each in model.indicators[:3]] for model in self.findings.facets()}
 
     @cached_property
     def _posts_span(self) -> tuple[int, int] | None:

@@ -21,6 +21,11 @@ export function incidentName({ feature, terms: [lead] }) {
   return lead.includes(feature) ? lead : feature.includes(lead) ? feature : `${feature}: ${lead}`;
 }
 
+/** The terms that rose with it and its facets, without those that its name already has. */
+function saidWith({ feature, terms: [lead, ...others], facets }) {
+  return [...new Set([...others, ...facets.map(({ term }) => term)])].filter((term) => term !== lead && term !== feature);
+}
+
 function course(page, incident) {
   const { started_at, resolved_at, updated_at } = incident;
   if (resolved_at) return `Began ${moment(started_at)} and lasted ${lasting(started_at, resolved_at)}`;
@@ -64,7 +69,7 @@ export async function incidentCard(page, incident) {
       incident.over_represented.slice(0, 1).map(standsOut),
       incident.examples.slice(0, 1).map(({ text }) => quote(text, incident.terms)),
     ),
-    h("div", {}, incidentChart(incident, chart, 150), termChips(page, incident.terms.slice(0, 6))),
+    h("div", {}, incidentChart(incident, chart, 150), termChips(page, [incident.terms[0], ...saidWith(incident)].slice(0, 6))),
   );
 }
 
@@ -74,7 +79,7 @@ export function incidentList(page, incidents) {
       "li",
       {},
       h("div.title", {}, h("a", { href: linkToIncident(page, incident) }, incidentName(incident)), incidentBadges(incident)),
-      incident.terms.length > 1 && h("p.meta", {}, incident.terms.slice(0, 4).join(", ")),
+      h("p.meta", {}, saidWith(incident).slice(0, 4).join(", ")),
       h("p.meta", {}, `${moment(incident.started_at)} · ${plural(incident.observed, "post")}, ${rough(incident.expected)} expected`),
     );
   return h("ol.rows", {}, incidents.map(item));
@@ -91,7 +96,7 @@ export async function incidentsView(page) {
         "th",
         { scope: "row" },
         h("div.title", {}, h("a", { href: linkToIncident(page, incident) }, incidentName(incident)), incidentBadges(incident)),
-        h("p.meta", {}, incident.terms.join(", ")),
+        h("p.meta", {}, saidWith(incident).join(", ")),
       ),
       h("td", {}, moment(incident.started_at)),
       h("td.wide", {}, lasting(incident.started_at, incident.resolved_at ?? incident.updated_at)),
