@@ -14,7 +14,7 @@ from facetwatch.counts import sample
 from facetwatch.counts.segment import Segment
 from facetwatch.counts.tally import Tally
 from facetwatch.counts.window import Window
-from facetwatch.minutes import HOUR, hour_start
+from facetwatch.minutes import HOUR, LAST_MINUTE, hour_start
 from facetwatch.store.keyspace import ConflictError, Keyspace
 from facetwatch.store.tombstones import Tombstones
 
@@ -57,9 +57,13 @@ class Segments:
         return Tally.sum(list(self._current("pairs", Tally.from_bytes).values()))
 
     def _sample(self) -> pl.DataFrame:
-        return sample.choose(
-            self.tombstones.remove_from(sample.concat(list(self.samples().values()))), sample.OPEN_QUOTA
-        )
+        samples = self.samples()
+        posts = self.tombstones.remove_from(sample.concat(list(samples.values())))
+        # Closed hours, which hold most of the posts, were cut to their quota as they closed.
+        opened = (hour_start(label.first_minute) for label in samples if label.tier == "open")
+        is_open = posts["minute"] >= min(opened, default=LAST_MINUTE)
+        chosen = [posts.filter(~is_open), sample.choose(posts.filter(is_open), sample.OPEN_QUOTA)]
+        return pl.concat(chosen).sort("rank", "minute")
 
     def samples(self) -> dict[Label, pl.DataFrame]:
         return self._current("sample", sample.from_bytes)
