@@ -10,6 +10,7 @@ import msgspec
 
 from facetwatch.analysis import SNAPSHOT, Analysis
 from facetwatch.config import Product, Settings
+from facetwatch.documents import read_documents
 from facetwatch.engine.lines import rejected_lines, tagged_lines
 from facetwatch.engine.replay import Replay
 from facetwatch.errors import FacetwatchError
@@ -45,6 +46,8 @@ def analyze(
     product = Product(name=about) if isinstance(about, str) else about
     settings = product if isinstance(product, Settings) else Settings(products=(product,))
     settings.require_products()
+    for each in settings.products:
+        read_documents(each)  # So that a wrong path is told before the long work.
     paths = [Path(files)] if isinstance(files, Path | str) else list(map(Path, files))
     store, intake = Store.in_memory(), Intake()
     with _results_folder(Path(out)) as folder, Spool() as posts:

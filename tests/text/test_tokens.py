@@ -40,7 +40,7 @@ def test_terms_are_words_and_the_phrases_that_were_written(text, expected):
 @pytest.mark.parametrize(
     "spellings",
     [
-        ("battery", "Batteries", "BATTERY's", "ｂａｔｔｅｒｙ"),
+        ("battery", "Batteries", "bat\u00adtery", "BATTERY's", "ｂａｔｔｅｒｙ"),
         ("crash", "crashes", "crashing"),
         ("wifi", "Wi-Fi", "#WiFi"),
     ],
