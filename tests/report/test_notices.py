@@ -4,6 +4,7 @@ from facetwatch.minutes import MINUTE_MS, now_ms
 from facetwatch.report.notices import live_notices
 from facetwatch.store import Store
 from facetwatch.store.findings import Checkpoint
+from facetwatch.trends.bursts import LEAST_BASELINE_POSTS
 from tests.feeds import count, post
 
 
@@ -13,7 +14,7 @@ from tests.feeds import count, post
         (5000, 1, 1, 1, []),
         (0, 1, 1, 1, ["No posts yet"]),
         (5000, 1, None, 1, ["Warming up"]),
-        (20, 1, 1, 1, ["Warming up"]),
+        (LEAST_BASELINE_POSTS - 1, 1, 1, 1, ["Warming up"]),
         (5000, 16, 1, 1, ["No input"]),
         (5000, 1, 11, 11, ["Stale"]),
         (5000, 1, 1, 31, ["Behind"]),

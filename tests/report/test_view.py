@@ -2,13 +2,16 @@ import sys
 import weakref
 from random import Random
 
+import polars as pl
 import pytest
 
 from facetwatch.config import Settings
 from facetwatch.minutes import DAY, HOUR, to_time
 from facetwatch.report import write_report
+from facetwatch.report.answers import Mark
 from facetwatch.report.buckets import MOST_BUCKETS, Span
 from facetwatch.report.bundle import bundle
+from facetwatch.report.marks import marked_posts
 from facetwatch.report.sample import TaggedSample
 from facetwatch.report.view import View
 from facetwatch.store.compaction import compact
@@ -86,6 +89,11 @@ def test_marks_fall_on_the_words_that_caused_the_tag(text, marked):
     (found,) = view.posts(view.span()).posts
     assert [found.text[mark.start : mark.end] for mark in found.marks] == marked
     assert found.marks[-1].start == found.text.rindex(marked[-1])
+
+
+def test_a_reason_that_is_no_keyword_is_marked_too(view):
+    rows = view.sample.posts.head(1).with_columns(text=pl.lit("Both ringers broke"), features=pl.lit(["ringer"]))
+    assert marked_posts(rows, view.sample.model.keywords)[0].marks == [Mark(5, 12, "ringer")]
 
 
 def test_a_busy_hour_is_estimated_from_its_sample_and_a_searched_word_is_exact():

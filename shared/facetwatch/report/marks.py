@@ -28,6 +28,8 @@ def marked_posts(rows: pl.DataFrame, keywords: Sequence[Keyword], terms: Sequenc
 
     found: dict[int, list[tuple[int, int, str]]] = {}
     spellings = [(variant, keyword.term) for keyword in keywords for variant in keyword.variants]
+    no_keyword = {name for post in posts for name in post.features} - {keyword.term for keyword in keywords}
+    spellings += [(name, name) for name in sorted(no_keyword)]
     for pairs, always in (([(term, term) for term in terms], True), (spellings, False)):
         start, words, which = Phrases([spelling for spelling, _ in pairs]).find(tokens)
         matches = np.stack([tokens.post[start], np.searchsorted(word, start), words, which], axis=1)

@@ -57,8 +57,9 @@ class TaggedSample:
     def feature_counts(self) -> Counts:
         """In the order of the model's keywords."""
         names = [keyword.term for keyword in self.model.keywords]
-        number = self._features["features"].replace_strict(names, range(len(names)), return_dtype=pl.UInt64)
-        return self._counts(names, number.to_numpy().astype(np.uint64), self._features["row"].to_numpy())
+        tags = self._features.filter(pl.col("features").is_in(names))  # A tag's reason may be no keyword.
+        number = tags["features"].replace_strict(names, range(len(names)), return_dtype=pl.UInt64)
+        return self._counts(names, number.to_numpy().astype(np.uint64), tags["row"].to_numpy())
 
     def term_counts(self, term: str) -> Counts:
         rows = np.flatnonzero(self.holding(term))

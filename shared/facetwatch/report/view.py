@@ -207,8 +207,10 @@ def incident_span(incident: Incident) -> Span:
 
 
 def _build_facets(sample: TaggedSample, product: Product, span: Span, name: str, is_feature: bool) -> FacetModel:
-    about = sample.tagged_with(name) if is_feature else sample.holding(name)
-    own, others = (sample.posts.filter(rows, span.holds) for rows in (about, ~about))
+    """Posts that use a feature's name in another sense are left out."""
+    holding = sample.holding(name)
+    about = sample.tagged_with(name) if is_feature else holding
+    own, others = (sample.posts.filter(rows, span.holds) for rows in (about, ~(about | holding)))
     posts = pl.concat([own.bottom_k(FACET_POSTS, by="rank"), others.bottom_k(FACET_BACKGROUND_POSTS, by="rank")])
     return facet_model(FacetIndex(posts.sort("rank"), ignore=product.names), name, product, sample.model.keywords)
 

@@ -14,8 +14,9 @@ const INCIDENT_CARDS = 3;
 const INCIDENTS_LISTED = 6;
 
 const complaintsOf = (figures) => figures.posts * (figures.complaint_share ?? 0);
+const isBrewing = ({ trend, recent_posts, complaint_share }) => trend === "rising" && recent_posts >= 10 && complaint_share >= 0.5;
 const ORDERS = {
-  concern: (figures) => [figures.open, figures.trend === "rising" && figures.complaint_share >= 0.5, complaintsOf(figures)],
+  concern: (figures) => [figures.open, isBrewing(figures), complaintsOf(figures)],
   posts: (figures) => [figures.posts],
   trend: (figures) => [{ rising: 3, steady: 2, falling: 1 }[figures.trend] ?? 0, lift(figures)],
   // Shrunk towards a half, so that one complaint in one post does not lead.
