@@ -111,7 +111,7 @@ class NativeStack:
         return result.returncode == 0
 
     def down(self):
-        for server in self.servers.values():
+        for server in reversed(self.servers.values()):
             server.kill()
 
     def _local(self, replica, text):

@@ -48,7 +48,7 @@ def stack(tmp_path_factory, receivers):
     stack.scrape(SERVICES)
     try:
         for name in SERVERS + SERVICES:
-            stack.up(name, FACETWATCH_ALERTS__HOLD_S="1")
+            stack.up(name, FACETWATCH_ALERTS__HOLD_S="1", FACETWATCH_LEARNING__SAMPLE_POSTS="300")
         for name in SERVERS + SERVICES:
             wait_for(lambda name=name: stack.is_healthy(name), PATIENCE_S)
         publish(stack, FAULTY)
@@ -110,6 +110,7 @@ def test_the_planted_fault_reaches_the_webhook_once_and_then_resolves(stack, rec
     assert "line" in alert["annotations"]["description"]
     assert alert["generatorURL"].endswith(f"/#/Pipit%203/incidents/{alert['labels']['incident']}")
     assert httpx.get(alert["generatorURL"].replace("localhost", "127.0.0.1")).is_success
+    assert httpx.get(f"{stack.url(8080)}/api/posts", params={"incident": alert["labels"]["incident"]}).json()["total"]
 
     publish(stack, CALM)
     wait_for(lambda: len(receivers.webhook) > 1, PATIENCE_S)
