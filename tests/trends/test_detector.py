@@ -135,6 +135,12 @@ def test_two_faults_that_share_a_lesser_term_are_two_incidents():
     assert [each.feature for each in found] == ["green line", "overheats"]
 
 
+def test_a_fault_told_in_other_words_later_is_still_one_incident():
+    usual = wave(0, 900, "wallet", per_minute=0.7)
+    first, later = wave(600, 610, "the wallet has declined"), wave(615, 660, "the wallet lost my card", per_minute=1)
+    assert len(incidents(window_of(QUIET, usual, first, later))) == 1
+
+
 def test_a_fault_that_comes_back_is_a_new_incident():
     found = incidents(window_of(QUIET, GREEN_LINE, wave(800, 840, "a green line on the screen")))
     assert [(each.feature, minute(each.detected_at) // 100) for each in found] == [("screen", 6), ("screen", 8)]

@@ -24,7 +24,7 @@ from facetwatch.trends.explanation import brought_up_to
 from facetwatch.trends.opening import Matters, Opener
 from facetwatch.trends.resolution import calm_at
 
-RELATED_SHARE = 0.1
+MAIN_SHARE, RELATED_SHARE = 2 / 3, 0.1
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,17 @@ def _unaccounted(burst: Burst, followed: Sequence[_Followed], evidence: Evidence
         until = min(each.over_at or burst.end, burst.end)
         if until == burst.end and burst.key in each.keys:
             return rows[:0]
-        own = evidence.holding([each.keys[0], term_key(each.incident.feature)[0]], since, until)
+        own = evidence.holding(_main_keys(each, evidence, until), since, until)
         # Two faults may share a lesser term, such as "update". It joins only bursts that are related to begin with.
         if np.isin(sampled, own).sum() >= RELATED_SHARE * len(sampled):
             own = np.union1d(own, evidence.holding(each.keys, since, until))
         rows = np.setdiff1d(rows, own, assume_unique=True)
     return rows if burst.watched or 2 * len(rows) > len(sampled) else rows[:0]
+
+
+def _main_keys(followed: _Followed, evidence: Evidence, until: int) -> list[int]:
+    """An incident's feature, and the terms that most of its posts hold."""
+    start = to_minute(followed.incident.started_at)
+    own = evidence.holding(followed.keys[:1], start, until)
+    common = set(evidence.common_terms(own, MAIN_SHARE)[0].tolist()) & set(followed.keys)
+    return [followed.keys[0], term_key(followed.incident.feature)[0], *common]

@@ -57,7 +57,8 @@ class Opener:
         if not leading or not self.matters(terms, self.evidence.posts[rows]):
             return None
         lead = self._widest(leading, start, burst.end)
-        return self._incident(burst, start, feature_of(terms, self.keywords) or lead, [lead, *(t.name for t in terms)])
+        terms.sort(key=lambda term: term.name != lead)
+        return self._incident(burst, start, feature_of(terms, self.keywords) or lead, [term.name for term in terms])
 
     def _stands_on_people(self, burst: Burst, rows: Ints) -> bool:
         """Whether it would still be a burst with one post from each author, and is more than one text."""
