@@ -18,11 +18,11 @@ SHORT_RETENTION = {
 
 
 def feed(deployment: Deployment, texts: pl.Series, first: int, per_second: float) -> None:
-    """Send one step, and wait until it is counted and examined, as it would be if it came in real time."""
+    """Send one step, and wait until it is counted and the last is examined: a backlog would be measured too."""
     store = deployment.store
+    minute = max((each.latest_ms or 0 for each in store.partitions.progress().values()), default=0) // MINUTE_MS
     deployment.publish(make_records(texts, first, STEP_POSTS, per_second, growing=True))
     wait_until("the tagger", deployment.is_caught_up)
-    minute = max(progress.latest_ms or 0 for progress in store.partitions.progress().values()) // MINUTE_MS
     wait_until("the analyst", lambda: (store.findings(PRODUCT.name).checkpoint().detected_until or 0) >= minute)
 
 

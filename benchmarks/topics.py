@@ -11,8 +11,8 @@ PATIENCE_S = 60
 
 class Topics:
     def __init__(self, address: str) -> None:
-        self._address = {"bootstrap.servers": address}
-        self._config = {**self._address, "group.id": "onlooker", "enable.auto.commit": False}
+        self._connection = {"bootstrap.servers": address, "log_level": 3}
+        self._config = {**self._connection, "group.id": "onlooker", "enable.auto.commit": False}
 
     def ends(self, topic: str) -> dict[int, int]:
         with closing(Consumer(self._config)) as consumer:
@@ -24,12 +24,12 @@ class Topics:
 
     def drop_records(self, topic: str) -> None:
         """As retention would."""
-        admin, ends = AdminClient(self._address), [TopicPartition(topic, *end) for end in self.ends(topic).items()]
+        admin, ends = AdminClient(self._connection), [TopicPartition(topic, *end) for end in self.ends(topic).items()]
         for done in admin.delete_records(ends).values():
             done.result(PATIENCE_S)
 
     def delete(self, topic: str) -> None:
-        admin = AdminClient(self._address)
+        admin = AdminClient(self._connection)
         admin.delete_topics([topic])[topic].result(PATIENCE_S)
 
     def values(self, topic: str) -> Iterator[bytes]:

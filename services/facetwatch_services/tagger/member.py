@@ -21,7 +21,7 @@ from facetwatch_services.publishing import publish_rejections
 from facetwatch_services.tagger.arrivals import Arrivals
 from facetwatch_services.tagger.starts import choose_start
 
-BATCH_RECORDS = 20_000
+BATCH_RECORDS = 10_000  # Past this, fresh memory for a batch's arrays costs more than the fixed work that it spreads.
 POLL_S = 0.5
 UPKEEP_EVERY_S = 2
 WARN_EVERY_S = 60
