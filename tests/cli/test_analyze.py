@@ -48,6 +48,11 @@ def test_a_config_shares_a_feed_between_products(command):
     assert "1 of 1 counted" in command("counts", "strap", "--from", "out", "--product", "wren").succeeded()
 
 
+def test_posts_without_times_are_not_passed_off_as_calm(command):
+    Path("facetwatch.toml").write_text(TWO_PRODUCTS)
+    assert "incidents were not looked for" in command("analyze", "-", typed=SAID.encode()).error
+
+
 def test_a_name_alone_picks_a_product_of_the_config(command):
     Path("two.toml").write_text(TWO_PRODUCTS)
     command("analyze", "-", "--config", "two.toml", "--product", "wren", typed=SAID.encode()).succeeded()

@@ -1,7 +1,7 @@
 """The Python API, on the last day of the demo's feed."""
 
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 import pytest
@@ -67,6 +67,18 @@ def test_a_file_without_times_is_one_window_with_no_incidents(tmp_path):
     assert analysis.incidents() == []
     assert analysis.count("green line").posts > 10
     assert {post["created_at"] for post in lines(tmp_path, "tagged.jsonl")} == {None}
+
+
+def test_undated_posts_after_dated_ones_are_counted_and_raise_nothing(tmp_path):
+    undated = [{"text": f"the hinge is broken and awful, ticket {number}"} for number in range(20)]
+    analysis = analyze(tmp_path, [*POSTS[:200], *undated])
+    assert (analysis.incidents(), analysis.count("hinge").posts) == ([], 20)
+
+
+def test_a_fresh_export_in_local_time_is_examined_to_its_end(tmp_path):
+    ahead = datetime.now(UTC) + timedelta(hours=9) - END
+    posts = [post | {"created_at": str(datetime.fromisoformat(post["created_at"]) + ahead)} for post in POSTS[-500:]]
+    assert any("green line" in incident.terms for incident in analyze(tmp_path, posts).incidents())
 
 
 def test_products_share_a_feed(tmp_path):

@@ -27,6 +27,8 @@ def print_summary(analysis: FileAnalysis, out: Path) -> None:
         lines += ["", f"Incidents: {len(incidents) or 'none'}{hidden}."]
         lines += [line for incident in incidents[-SHOWN_INCIDENTS:] for line in _incident_lines(incident)]
     print(*map(printable, lines), "", f"The report is {out / 'report.html'}", sep="\n")
+    if not analysis.replay.is_dated:
+        log.warning("No post has a usable time, so incidents were not looked for. See --time-column.")
     if first := intake.first_rejection:
         log.warning(
             "%s records could not be read; see %s. The first, at %s: %s",

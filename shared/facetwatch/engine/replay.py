@@ -20,12 +20,13 @@ from facetwatch.trends.clock import SKEW_MS
 
 FIRST_MODEL_POSTS = 5000
 KEPT_POSTS = 200_000  # A replay is read as a whole, so it keeps at least this many, however long they span.
+ZONE_AHEAD_MS = 14 * HOUR * MINUTE_MS  # A fresh export in local time, read as UTC, may end this far in the future.
 STEP_MINUTES, FEWEST_STEP_POSTS, MOST_STEP_POSTS = 6 * HOUR, 1000, 40_000
 
 
 class Replay:
     def __init__(self, posts: Spool, settings: Settings, store: Store, learner: Learner) -> None:
-        self._now_ms = now_ms()
+        self._now_ms = int(posts.times[posts.times <= now_ms() + ZONE_AHEAD_MS].max(initial=now_ms()))
         self._posts = posts
         self._times: Ints = posts.times[: np.searchsorted(posts.times, self._now_ms + SKEW_MS, "right")]
         kept = self._times[-KEPT_POSTS:]
@@ -41,6 +42,10 @@ class Replay:
         every_minutes = settings.learning.every_minutes if chosen else STEP_MINUTES
         self._schedule = Schedule(every_minutes, new_share=0.5, new_posts=settings.learning.sample_posts // 4)
         self._taken = 0
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(len(self._times))
 
     def run(self) -> Iterator[pl.DataFrame]:
         """Yield the tagged posts, a step at a time."""
@@ -71,7 +76,10 @@ class Replay:
         return work.tagged
 
     def _tag(self, posts: pl.DataFrame) -> Work:
-        arrivals = posts.with_columns(partition=0, arrived_ms=pl.lit(self._now_ms, pl.Int64))
+        # Undated posts come last, all at once. They go in the minute after the last date, which is never examined.
+        dated = (pl.col("created_at").to_physical() <= self._now_ms + SKEW_MS).fill_null(False)
+        wait_ms = pl.when(dated).then(0).otherwise(MINUTE_MS if self.is_dated else 0)
+        arrivals = posts.with_columns(partition=0, arrived_ms=wait_ms.cast(pl.Int64) + self._now_ms)
         return self._tagger.tag(arrivals, {0: Reach(self._taken + len(posts))})
 
     def _learn_first_models(self, posts: pl.DataFrame) -> None:
@@ -88,7 +96,7 @@ class Replay:
         assert clock is not None
         for product in self._settings.products:
             window = self._store.window(product.name)
-            if len(self._times):
+            if self.is_dated:
                 self._analyst.detect(product, window, clock)
             self._analyst.learn_if_due(product, window, self._schedule, clock, self._now_ms)
             self._analyst.compact(product, clock)
@@ -97,7 +105,7 @@ class Replay:
         """The time of the next post. After the last, the end of its minute."""
         if taken < len(self._times):
             return int(self._times[taken])
-        return (int(self._times[-1] if len(self._times) else self._now_ms) // MINUTE_MS + 1) * MINUTE_MS
+        return (int(self._times[-1] if self.is_dated else self._now_ms) // MINUTE_MS + 1) * MINUTE_MS
 
     def _next_step(self) -> int:
         if self._taken >= len(self._times):
