@@ -79,7 +79,7 @@ class _Page(HTMLParser):
         super().__init__()
         self._parts: list[str] = []
         self._unseen = 0
-        self.feed(html)
+        self.feed(html.replace("<![", "<!-["))  # The parser fails on a faulty marked section. Browsers skip them all.
         self.close()
         self.text = "".join(self._parts)
 

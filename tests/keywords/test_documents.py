@@ -37,6 +37,7 @@ def write_pdf(path, text, password=None):
         ("specs.txt", WORDS.encode("utf-16")),
         ("specs.md", b"# Pipit specs\n\nThe **touchscreen** & [battery](https://example.com/shop)\n"),
         ("SPECS.HTML", PAGE.encode()),
+        ("specs.html", f"<![if !IE]><![ if]><![CDATA2 x]>{PAGE}".encode()),
     ],
 )
 def test_every_written_format_gives_the_words_that_a_reader_sees(tmp_path, name, content):

@@ -179,6 +179,15 @@ def test_a_misspelt_field_is_reported(file, caplog):
     assert ["regoin" in message for message in caplog.messages] == [True]
 
 
+@pytest.mark.parametrize(("role", "row"), [("id", "7,user{0},post {0}"), ("author", "{0},desk,post {0}")])
+def test_a_column_that_would_make_most_posts_copies_is_reported_and_can_be_set_aside(file, caplog, role, row):
+    content = "\n".join(["id,author,text", *map(row.format, range(30))])
+    assert file("a.csv", content, **{f"{role}_column": "none"}).posts[role].drop_nulls().is_unique().all()
+    assert not caplog.messages
+    file("a.csv", content)
+    assert [f"--{role}-column" in message for message in caplog.messages] == [True]
+
+
 def test_a_cut_file_keeps_what_came_before(file):
     many = [{"id": number, "text": f"post {number**3}"} for number in range(2_000)]
     lines = gzip.compress("".join(json.dumps(post) + "\n" for post in many).encode())

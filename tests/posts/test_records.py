@@ -163,3 +163,8 @@ def test_a_placeholder_is_not_one_author(records):
     people = ["Nan", "anonymous_coward", "Guest4411", "Google"]
     posts = records(*({"text": "a", "author": name} for name in nobody + people)).posts
     assert posts["author"].to_list() == [None] * len(nobody) + people
+
+
+def test_colour_codes_from_a_terminal_leave_no_trace(records):
+    (text,) = records({"text": "\x1b[1;31mError\x1b[0m\x1b[K: mail \x1b[4mjo\x1b[0m@example.com [31m"}).posts["text"]
+    assert text == "Error: mail [email] [31m"

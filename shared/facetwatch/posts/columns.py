@@ -20,6 +20,7 @@ _USUAL_NAMES = {
     " reviewerid authorname reviewer reviewername customerid customer requester sender from useremail email",
     "link": "permalink posturl tweeturl statusurl reviewurl reviewlink url link",
 }
+NO_COLUMN = "none"  # Named for a part, it sets aside a column whose usual name misleads.
 _RANKS = {name: (role, rank) for role, names in _USUAL_NAMES.items() for rank, name in enumerate(names.split())}
 _NOISE = re.compile(r"\([^()]*\)|[\W_]")
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+import polars as pl
 
 from facetwatch.config.inputs import DateOrder, InputSettings
 from facetwatch.errors import FacetwatchError
 from facetwatch.posts.batch import Batch
 from facetwatch.posts.cleaning import clean
+from facetwatch.posts.columns import NO_COLUMN
 from facetwatch.posts.draft import Draft
 from facetwatch.posts.formats import read_drafts
 from facetwatch.posts.limits import DOCUMENTS, POSTS
@@ -17,6 +19,7 @@ from facetwatch.posts.streams import open_stream
 from facetwatch.posts.times import date_orders, why_unreadable
 
 _LOOK_AHEAD_POSTS = 200_000
+_TELLING_TEXTS = 20
 
 log = logging.getLogger(__name__)
 
@@ -26,13 +29,17 @@ def read_file(path: Path, settings: InputSettings, *, expect_fields: bool = True
     with open_stream(path) as stream:
         unseen = set(settings.fields if expect_fields else ())
         dated = False
-        for draft, order in _with_date_order(read_drafts(stream, settings, POSTS), settings):
+        for number, (draft, order) in enumerate(_with_date_order(read_drafts(stream, settings, POSTS), settings)):
             batch = clean(draft, settings.model_copy(update={"date_order": order}))
+            if number == 0:
+                _warn_of_repeats(batch.posts.filter(deleted=False), stream.name)
             if unseen:
                 unseen.difference_update(*map(msgspec.json.decode, batch.posts["fields"].drop_nulls().unique()))
             dated = dated or bool(batch.posts["created_at"].count())
             yield batch
-        for name in sorted(unseen) + ([settings.time_column] if settings.time_column and not dated else []):
+        if not dated and settings.time_column and settings.time_column != NO_COLUMN:
+            unseen.add(settings.time_column)
+        for name in sorted(unseen):
             log.warning('No post in %s has a value for "%s". Is that the name of its column?', stream.name, name)
 
 
@@ -41,6 +48,22 @@ def read_documents(path: Path, settings: InputSettings) -> Iterator[Batch]:
     with open_stream(path) as stream:
         for draft in read_drafts(stream, settings, DOCUMENTS):
             yield clean(draft, settings, timed=False)
+
+
+def _warn_of_repeats(posts: pl.DataFrame, file_name: str) -> None:
+    """A help desk's "author" may be the desk, and a review's "id" the product's. Few such posts would be counted."""
+    if (texts := posts["text"].n_unique()) < _TELLING_TEXTS:
+        return
+    repeated = {
+        "id": 2 * posts["id"].n_unique() <= texts,
+        "author": 2 * posts["author"].drop_nulls().unique_counts().to_numpy().max(initial=0) > len(posts),
+    }
+    for role in (role for role, found in repeated.items() if found):
+        log.warning(
+            "Most posts at the start of %s share their %s with others, so they will be taken for copies or a flood "
+            "and not counted. Name another column with --%s-column, or give it as %s.",
+            *(file_name, role, role, NO_COLUMN),
+        )
 
 
 def _with_date_order(drafts: Iterator[Draft], settings: InputSettings) -> Iterator[tuple[Draft, DateOrder | None]]:

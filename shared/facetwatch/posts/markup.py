@@ -8,7 +8,8 @@ _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]
 _LINE_BREAK = re.compile(r"<br ?/?>|<BR ?/?>")
 _FIRST_BLOCK = re.compile(r"^<(?:p|div)[ >]")
 _ANCHOR = re.compile(r'<a href="[^<>]*>([^<>]*)</a>')
-MARKUP = "|".join(pattern.pattern for pattern in (_ENTITY, _LINE_BREAK, _FIRST_BLOCK, _ANCHOR))
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")  # As in a terminal's output, pasted into a ticket.
+MARKUP = "|".join(pattern.pattern for pattern in (_ENTITY, _LINE_BREAK, _FIRST_BLOCK, _ANCHOR, _COLOUR))
 _BREAK = re.compile(rf"{_LINE_BREAK.pattern}|</(?:p|div|li|blockquote|h[1-6]|pre)>")
 _TAG = re.compile(r"<[^<>]*+>")
 
@@ -19,6 +20,7 @@ def as_typed(text: str) -> str:
     >>> as_typed("Q&amp;A<br />on <b>"), as_typed("<p>Very <b>slow</b></p>")
     ('Q&A\\non <b>', 'Very slow')
     """
+    text = _COLOUR.sub("", text)
     if _FIRST_BLOCK.match(text) and text.rstrip().endswith(("</p>", "</div>")):
         return html_to_text(text)
     return decode_entities(_LINE_BREAK.sub("\n", _ANCHOR.sub(r"\1", text)))

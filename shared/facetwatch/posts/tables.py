@@ -7,7 +7,7 @@ from typing import Any
 from facetwatch.config.inputs import InputSettings
 from facetwatch.errors import FacetwatchError
 from facetwatch.posts.cells import to_string
-from facetwatch.posts.columns import Columns, find_columns, named_columns, no_text_column
+from facetwatch.posts.columns import NO_COLUMN, Columns, find_columns, named_columns, no_text_column
 from facetwatch.posts.limits import RecordError
 from facetwatch.posts.masking import mask_text
 from facetwatch.posts.networks.post import Json
@@ -36,7 +36,7 @@ class Header:
         if self.columns.text is None:
             raise FacetwatchError(mask_text(f"{file_name} has {no_text_column(self.names, settings)}."))
         for role, name in named_columns(settings).items():
-            if getattr(self.columns, role) is None:
+            if getattr(self.columns, role) is None and name != NO_COLUMN:
                 found = mask_text(", ".join(filter(None, self.names))[:500])
                 raise FacetwatchError(f'{file_name} has no column "{name}" for --{role}-column (found: {found}).')
 
