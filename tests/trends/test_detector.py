@@ -117,6 +117,13 @@ def test_a_feed_of_three_posts_a_day_has_a_baseline_and_a_long_wave_is_one_incid
     assert minute(incident.detected_at) < 201 * DAY < 202 * DAY < minute(incident.resolved_at)
 
 
+def test_a_wave_of_three_days_in_a_feed_with_only_dates_is_one_incident():
+    feed = in_order(background(0, 25 * DAY, 80 / DAY), wave(18 * DAY, 21 * DAY, "it crashes", per_minute=40 / DAY))
+    dated = [each | {"created_at": each["created_at"][:10]} for each in feed]
+    (incident,) = incidents(window_of(dated), ends=[25 * DAY])
+    assert (minute(incident.detected_at), incident.observed) == (18 * DAY + 1, 120)
+
+
 def test_an_incident_resolves_when_the_feed_falls_silent():
     window = window_of(background(0, 640), GREEN_LINE)
     assert [each.resolved_at for each in incidents(window, ends=[660])] == [None]

@@ -19,7 +19,7 @@ from facetwatch.minutes import MINUTE_MS, to_time
 from facetwatch.store import Store
 from facetwatch.store.compaction import compact, purge_deleted
 from facetwatch.store.lease import Lease
-from facetwatch.trends.detector import detect
+from facetwatch.trends.detector import detect, heard_until
 from facetwatch.trends.relevance import Relevance
 
 MOST_INCIDENTS = 1000
@@ -42,18 +42,21 @@ class Analyst:
         self._settings, self._learner.settings = settings, settings.learning
 
     def set_clock(self, clock_ms: int | None) -> int | None:
-        """The clock never goes back. Returns its minute."""
-        known = [ms for ms in (clock_ms, self._store.clock_ms()) if ms is not None]
-        if not known:
+        """Returns the minute before which all that has come is counted. It falls back while a late batch is read.
+
+        The clock that is stored, and shown, never goes back.
+        """
+        if clock_ms is None:
             return None
         with self._lease.fenced() as step:
-            self._store.save_clock(step, max(known))
-        return max(known) // MINUTE_MS
+            self._store.save_clock(step, max(clock_ms, self._store.clock_ms() or 0))
+        return clock_ms // MINUTE_MS
 
     def learn_if_due(self, product: Product, window: Window, schedule: Schedule, clock: int, now_ms: int) -> bool:
         """New pins, blocks or documents do not wait for the schedule. Returns whether it learned."""
         findings = self._store.findings(product.name)
         checkpoint = findings.checkpoint()
+        clock = max(clock, checkpoint.learned_at or 0)
         changed = checkpoint.learned_at is not None and checkpoint.learned_with != self._fingerprint(product)
         if changed or schedule.due(checkpoint, window, clock):
             texts = window.newest(self._settings.learning.sample_posts, until=clock + 1)["text"]
@@ -84,7 +87,7 @@ class Analyst:
         )
 
     def detect(self, product: Product, window: Window, clock: int) -> bool:
-        """Examine every minute that has ended since the last round. Returns whether an incident opened."""
+        """Examine the minutes that have ended since the last examined post. Returns whether an incident opened."""
         findings = self._store.findings(product.name)
         checkpoint, model, known = findings.checkpoint(), findings.model(), findings.incidents()
         start = checkpoint.detected_until or 0
@@ -95,9 +98,9 @@ class Analyst:
         current = [replace(each, facets=incident_facets(each, window, product)) for each in current]
         opened = [incident for incident in current if incident.id not in {old.id for old in known}]
         with self._lease.fenced() as step:
-            findings.save_incidents(step, current)
+            findings.save_incidents(step, [incident for incident in current if incident not in known])
             findings.forget(step, [old for old in known[:-MOST_INCIDENTS] if old.resolved_at])
-            findings.save_checkpoint(step, replace(checkpoint, detected_until=clock))
+            findings.save_checkpoint(step, replace(checkpoint, detected_until=heard_until(window.terms, start, clock)))
         for incident in opened:
             log.info(
                 "%s: incident %s opened on %r (%s).", product.name, incident.id, incident.feature, incident.severity

@@ -24,11 +24,14 @@ def place_in_time(created_ms: Floats, arrived_ms: Ints, lag_ms: int) -> Timing:
     >>> timing = place_in_time(np.array([1000, np.nan, 9e12]), np.array([5000, 5010, 5020]), lag_ms=0)
     >>> timing.times_ms.tolist(), timing.latest_ms
     ([1000, 1010, 1020], 1010)
+    >>> place_in_time(np.array([5000 + SKEW_MS]), np.array([5000]), lag_ms=0).latest_ms
+    5000
     """
     believable = (created_ms >= 0) & (created_ms <= arrived_ms + SKEW_MS)
     lags = np.append(lag_ms, (arrived_ms - created_ms)[believable].astype(np.int64))
     times = arrived_ms - lags[np.cumsum(believable)]
-    moving = times[believable | np.isnan(created_ms)]
+    # An author whose own clock is fast must not take ours ahead, or everyone else's posts would be late.
+    moving = np.minimum(times, arrived_ms)[believable | np.isnan(created_ms)]
     return Timing(times, int(moving.max()) if len(moving) else None, int(lags[-1]))
 
 

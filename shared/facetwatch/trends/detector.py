@@ -14,6 +14,7 @@ import polars as pl
 from facetwatch.arrays import Ints
 from facetwatch.config import Product
 from facetwatch.config.incidents import IncidentSettings
+from facetwatch.counts.tally import Tally, Total
 from facetwatch.counts.window import Window
 from facetwatch.minutes import hour_start, to_minute
 from facetwatch.records import Incident, Keyword
@@ -68,11 +69,18 @@ def detect(
         taken = {key for each in followed if (each.over_at or end) >= burst.end for key in each.keys}
         if len(rows) and (incident := opener.open(burst, rows, taken)):
             followed.append(follow(incident))
+    heard = heard_until(window.terms, start, end)
     return [
-        brought_up_to(each.over_at or end, each.incident, window, evidence, product, resolved=bool(each.over_at))
+        brought_up_to(each.over_at or heard, each.incident, window, evidence, product, resolved=bool(each.over_at))
         for each in followed
         if not each.incident.resolved_at
     ]
+
+
+def heard_until(terms: Tally, start: int, end: int) -> int:
+    """Where the next pass starts: after the last post. A feed that comes in batches has yet to fill what follows it."""
+    minutes = terms.minutes_of(Total.POSTS)
+    return int((minutes[minutes < end] + 1).max(initial=start))
 
 
 def _find_all_bursts(product: Product, settings: IncidentSettings, window: Window, start: int, end: int) -> list[Burst]:

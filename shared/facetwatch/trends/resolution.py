@@ -3,7 +3,7 @@
 import numpy as np
 
 from facetwatch.counts.tally import Tally, Total
-from facetwatch.minutes import DAY, to_minute
+from facetwatch.minutes import DAY, HOUR, to_minute
 from facetwatch.records import Incident
 from facetwatch.text import term_key
 from facetwatch.trends.bursts import WATCH_MINUTES
@@ -12,6 +12,7 @@ from facetwatch.trends.shares import MOST_TRUSTED_MENTIONS, Baseline
 LONGEST_MINUTES = 3 * DAY  # After this, the new level is the usual one.
 TELLING_POSTS = 100  # In fewer posts than this, a term may be missing by luck.
 SLOW_FEED_PATIENCE = 3
+TELLING_HOURS = 20
 
 
 def calm_at(incident: Incident, terms: Tally, start: int, end: int, calm_minutes: int) -> int | None:
@@ -25,7 +26,8 @@ def calm_at(incident: Incident, terms: Tally, start: int, end: int, calm_minutes
     last = to_minute(incident.detected_at) + LONGEST_MINUTES
     until = np.arange(max(start, to_minute(incident.detected_at)) + 1, min(end, last) + 1)
     slow = terms.count(Total.COUNTED, until - calm_minutes, until) < TELLING_POSTS
-    patience = calm_minutes * np.where(slow | (incident.kind == "watch"), SLOW_FEED_PATIENCE, 1)
+    longer = max(SLOW_FEED_PATIENCE * calm_minutes, 2 * _usual_silence(terms, to_minute(incident.detected_at)))
+    patience = np.where(slow | (incident.kind == "watch"), longer, calm_minutes)
     since = until - np.maximum(patience, to_minute(incident.detected_at) - to_minute(incident.started_at))
     mentions, posts = (terms.count(key, since, until) for key in (term_key(incident.terms[0])[0], Total.COUNTED))
     trusted = np.array(float(MOST_TRUSTED_MENTIONS))
@@ -33,3 +35,10 @@ def calm_at(incident: Incident, terms: Tally, start: int, end: int, calm_minutes
     calm = (mentions <= 2 * posts * incident.usual_share) | (usual.surprise(mentions, posts) < 1)
     calm &= until >= to_minute(incident.detected_at) + calm_minutes
     return int(until[calm][0]) if calm.any() else max(last, start) if last <= end else None
+
+
+def _usual_silence(terms: Tally, before: int) -> int:
+    """The minutes, in whole hours, that this feed tends to go without a post: 23 hours if it has only dates."""
+    minutes = terms.minutes_of(Total.COUNTED)
+    hours = np.unique(minutes[minutes < before] // HOUR)[-TELLING_HOURS:]
+    return HOUR * (int(np.median(np.diff(hours))) - 1) if len(hours) > 1 else 0
