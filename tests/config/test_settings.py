@@ -103,3 +103,9 @@ def test_a_damaged_config_is_read_or_refused(load):
             load(mutate_bytes(example, rng))
         except FacetwatchError as error:
             assert "facetwatch.toml" in str(error)
+
+
+def test_a_watched_term_that_could_never_be_found_is_refused(tmp_path):
+    (path := tmp_path / "facetwatch.toml").write_text('[[products]]\nname = "P"\nwatch = ["fire", "🔥"]', "utf-8")
+    with pytest.raises(FacetwatchError, match="watch: each term needs a word"):
+        load_settings(path)

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from facetwatch.config.inputs import InputSettings
 from facetwatch.errors import FacetwatchError
 from facetwatch.posts import files, formats, json_files
-from facetwatch.posts.files import read_documents, read_file
+from facetwatch.posts.files import read_file, read_long_texts
 from facetwatch.posts.limits import Limits
 
 HEADER = ["Id", "Date (UTC)", "Author", "Full Text", "Firmware"]
@@ -227,7 +227,7 @@ def test_batches_are_bounded(tmp_path, monkeypatch):
 
 def test_documents_may_be_long_and_badly_dated(file):
     paper = json.dumps({"text": "word " * 100_000, "date": "spring 1998"})
-    assert len(file("a.jsonl", paper, reader=read_documents).posts) == 1
+    assert len(file("a.jsonl", paper, reader=read_long_texts).posts) == 1
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

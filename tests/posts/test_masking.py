@@ -68,3 +68,21 @@ PIECES = ["jo", "@", "%40", "example", ".com", ".", " ", "-", "+", "(", ")", "41
 @given(st.lists(st.lists(st.sampled_from(PIECES)).map("".join), min_size=1))
 def test_the_quick_filter_misses_nothing(texts):
     assert mask(pl.Series(texts)).to_list() == [mask_text(text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("jörg@müller.de", "[email]"),
+        ("jo&#64;example.com", "[email]"),
+        ("jo＠example.com", "[email]"),
+        ("\x1b[4mjo\x1b[0m@example.com", "[email]"),
+        ("415\xa0555\xa00134", "[phone]"),
+        ("415&nbsp;555&nbsp;0134", "[phone]"),
+        ("(11) 91234-5678", "[phone]"),
+    ],
+)
+def test_a_rejected_record_hides_what_its_post_would_have(records, text, shown):
+    batch = records({"text": text}, {"text": text, "created_at": "soon"})
+    assert batch.posts["text"].to_list() == [shown]
+    assert batch.rejected[0].record == f'{{"text": "{shown}", "created_at": "soon"}}'

@@ -24,11 +24,11 @@ def keyterms(
 ) -> None:
     """Print the key terms of each document in a file, best first."""
     from facetwatch.facets import key_terms
-    from facetwatch.posts.files import read_documents
+    from facetwatch.posts.files import read_long_texts
     from facetwatch.posts.intake import Intake
 
     intake = Intake()
-    for batch in read_documents(file, input_flags.over(InputSettings())):
+    for batch in read_long_texts(file, input_flags.over(InputSettings())):
         intake.count(batch)
         for rejection in batch.rejected:
             log.warning("Skipped %s: %s", rejection.where, rejection.reason)

@@ -1,6 +1,6 @@
 """A product: its names, the posts that are about it, and what its owners know of its features."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from facetwatch.config.section import Section, Term, UserPath
 
@@ -19,6 +19,13 @@ class Product(Section):
     rename: dict[Term, Term] = Field(default_factory=dict)
     categories: dict[Term, tuple[Term, ...]] = Field(default_factory=dict)
     watch: tuple[Term, ...] = ()
+
+    @field_validator("watch")
+    @classmethod
+    def _hold_words(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(any(map(str.isalnum, term)) for term in terms):
+            raise ValueError("each term needs a word; an emoji or a mark alone is never found")
+        return terms
 
     @property
     def names(self) -> tuple[str, ...]:

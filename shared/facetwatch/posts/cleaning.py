@@ -35,7 +35,7 @@ _FLOAT_ID = r"^[0-9]+(?:\.0|[.,][0-9]+[eE]\+?[0-9]+)$"
 _FAULTS_A_RECORD = 500
 _SHOWN_CHARS = 1_000
 _MASK_MARGIN_CHARS = 400  # Mask before cutting, or a cut could leave most of an address readable.
-_HIDING_ESCAPE = re.compile(r"\\u00([2-7][0-9a-fA-F])|\\[nrt]")
+_HIDING_ESCAPE = re.compile(r"\\u((?![dD][89a-fA-F])[0-9a-fA-F]{4})|\\[nrt]")
 
 
 def _present(name: str) -> pl.Expr:
@@ -156,10 +156,11 @@ def _rejections(faults: list[tuple[int, str]], origin: Origin) -> list[Rejection
 
 
 def _legible(record: bytes | str) -> str:
-    """The start of a record, without the escapes and NUL bytes that would hide a contact detail from the mask."""
+    """The start of a record, without the escapes, markup and NUL bytes that would hide a detail from the mask."""
     start = record[: 6 * (_SHOWN_CHARS + _MASK_MARGIN_CHARS)]
     text = (start.encode(errors="replace") if isinstance(start, str) else start).decode(errors="replace")
-    return _HIDING_ESCAPE.sub(lambda escape: chr(int(escape[1] or "20", 16)), text.replace("\0", "")).strip()
+    text = _HIDING_ESCAPE.sub(lambda escape: chr(int(escape[1] or "20", 16)), text.replace("\0", ""))
+    return as_typed(text).strip()
 
 
 def _mask_and_cut(texts: list[str]) -> list[str]:

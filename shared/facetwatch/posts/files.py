@@ -43,7 +43,7 @@ def read_file(path: Path, settings: InputSettings, *, expect_fields: bool = True
             log.warning('No post in %s has a value for "%s". Is that the name of its column?', stream.name, name)
 
 
-def read_documents(path: Path, settings: InputSettings) -> Iterator[Batch]:
+def read_long_texts(path: Path, settings: InputSettings) -> Iterator[Batch]:
     """As `read_file`, for texts as long as a book, whose times do not matter."""
     with open_stream(path) as stream:
         for draft in read_drafts(stream, settings, DOCUMENTS):

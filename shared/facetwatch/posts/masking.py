@@ -11,12 +11,13 @@ from collections.abc import Callable
 import polars as pl
 
 _GAP = r"[ \u00a0\u202f.\u2010-\u2013-]"
-_SUSPECT = rf"[^\s](?:@|%40)[^\s.]+\.[^\s.]|[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6}}"
+_AT = r"(?:[@\uff20]|%40)"
+_SUSPECT = rf"[^\s]{_AT}[^\s.]+\.[^\s.]|[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6}}"
 
 # Scripts written without spaces are left out, or an address would take the sentence around it along.
 _LETTER = r"A-Za-z\u00c0-\u024f\u0370-\u052f"
 _EMAIL = re.compile(
-    rf"(?<![{_LETTER}0-9_+-])(?P<handle>@?)[{_LETTER}0-9_][{_LETTER}0-9_.'+-]{{0,63}}+(?<![.'])(?:@|%40)"
+    rf"(?<![{_LETTER}0-9_+-])(?P<handle>@?)[{_LETTER}0-9_][{_LETTER}0-9_.'+-]{{0,63}}+(?<![.']){_AT}"
     rf"(?:[{_LETTER}0-9-]{{1,63}}+\.){{1,8}}[{_LETTER}]{{2,24}}+"
 )
 _LINK_OR_NUMBER = re.compile(
@@ -33,6 +34,7 @@ _PHONE = re.compile(
              [0-9]{{3}}{_GAP}?[0-9]{{4}}                                                       # (415) 555-0134
            | (?![0-9]{{2}}[./-][0-9]{{1,2}}[./-](?:[0-9]{{4}}|[0-9]{{2}}[ ])|[0-9]{{2}}[ ][0-9]{{2}}[ ]20[0-9]{{2}})
              \(?0[1-9][0-9]{{0,3}}(?:{_GAP}|[)/]){{1,3}}[0-9]{{2}}(?:{_GAP}?[0-9]){{4,6}}         # 020 7946 0958
+           | \([1-9]{{2}}\){_GAP}?[2-9][0-9]{{3,4}}-[0-9]{{4}}                                   # (11) 91234-5678
         ){_END}""",
     re.VERBOSE,
 )
@@ -108,7 +110,7 @@ def _alias(name: str) -> str:
 
 
 def mask_text(text: str) -> str:
-    if "@" in text or "%40" in text:
+    if re.search(_AT, text):
         text = _EMAIL.sub(_mask_email, text)
     return _LINK_OR_NUMBER.sub(_mask_numbers, text)
 
