@@ -8,7 +8,7 @@ from typing import Self
 
 import polars as pl
 
-from facetwatch.config import Product, Settings
+from facetwatch.config import Product, Settings, load_settings
 from facetwatch.counts.window import Count
 from facetwatch.documents import read_documents
 from facetwatch.engine.faceting import facet_model
@@ -32,8 +32,8 @@ class Analysis:
     @classmethod
     def open(cls, folder: Path | str) -> Self:
         """What `analyze` left in this folder."""
-        store, settings = load_snapshot(Path(folder, SNAPSHOT))
-        return cls(Settings.model_validate(settings), store)
+        store, saved = load_snapshot(Path(folder, SNAPSHOT))
+        return cls(load_settings().with_products(*map(Product.model_validate, saved["products"])), store)
 
     @classmethod
     def live(cls, settings: Settings) -> Self:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from facetwatch.analysis import SNAPSHOT, Analysis
-from facetwatch.config import Product, Settings
+from facetwatch.config import Product, Settings, load_settings
 from facetwatch.documents import read_documents
 from facetwatch.engine.lines import rejected_lines, tagged_lines
 from facetwatch.engine.replay import Replay
@@ -44,7 +44,7 @@ def analyze(
     and then FacetwatchError is raised.
     """
     product = Product(name=about) if isinstance(about, str) else about
-    settings = product if isinstance(product, Settings) else Settings(products=(product,))
+    settings = product if isinstance(product, Settings) else load_settings().with_products(product)
     settings.require_products()
     for each in settings.products:
         read_documents(each)  # So that a wrong path is told before the long work.

@@ -56,6 +56,12 @@ def test_a_finished_analysis_answers_questions(folder):
     assert json.loads((folder / "out" / "facets.json").read_bytes())[0]["term"] == "Green Lines"
 
 
+def test_the_environments_products_replace_neither_a_given_one_nor_a_saved_one(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("FACETWATCH_PRODUCTS", '[{"name": "Wren"}]')
+    assert Analysis.open(folder / "out").count("battery").posts > 0
+    assert analyze(tmp_path, [{"text": "the battery is flat"}], "Pipit").settings.product().name == "Pipit"
+
+
 def test_the_order_of_the_file_changes_nothing(folder, tmp_path):
     analyze(tmp_path, Random(0).sample(POSTS, len(POSTS)), facets=["Green Lines"])
     for name in ("keywords.json", "incidents.jsonl", "facets.json"):

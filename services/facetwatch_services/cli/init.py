@@ -63,7 +63,7 @@ def _suggest_seeds(sample: Path, product: Product, input_flags: InputFlags) -> l
     from facetwatch.posts.intake import Intake
     from facetwatch.trial import run_trial
 
-    settings = load_settings().model_copy(update={"products": (product,)})
+    settings = load_settings().with_products(product)
     with progress() as on_progress:
         posts = Intake().gather(read_file(sample, input_flags.over(settings.input)), SAMPLE_POSTS)
         seeds = run_trial(posts.head(SAMPLE_POSTS), settings, on_progress).seeds

@@ -44,7 +44,7 @@ class ProductFlags:
         settings = load_settings(config)
         named = [product for product in settings.products if product.name.casefold() == self.name.casefold()]
         product = named[0] if named and len(self._given()) == 1 else self.product()
-        return settings.model_copy(update={"products": (product,)})
+        return settings.with_products(product)
 
     def _given(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value}

@@ -61,6 +61,10 @@ class Settings(BaseSettings):
             raise ValueError("two products have the same name")
         return self
 
+    def with_products(self, *products: Product) -> Self:
+        """These take the place of the file's and the environment's."""
+        return self.model_copy(update={"products": products})
+
     def require_products(self) -> None:
         if not self.products:
             raise FacetwatchError("No product is configured. Write a config with `facetwatch init --product NAME`.")
