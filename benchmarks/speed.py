@@ -118,7 +118,7 @@ def main() -> None:
     options = parser.parse_args()
 
     texts = read_texts(options.files)
-    print(f"{len(texts):,} texts of {texts.str.len_chars().mean():.0f} characters on average.", flush=True)
+    print(f"{len(texts):,} texts of {texts.str.len_chars().to_numpy().mean():.0f} characters on average.", flush=True)
     records = make_records(texts, 0, options.posts + options.posts // 10, POSTS_PER_SECOND)
     warm_up, records = records[: -options.posts], records[-options.posts :]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from typing import Any
 
 from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient
@@ -11,7 +12,7 @@ PATIENCE_S = 60
 
 class Topics:
     def __init__(self, address: str) -> None:
-        self._connection = {"bootstrap.servers": address, "log_level": 3}
+        self._connection: dict[str, Any] = {"bootstrap.servers": address, "log_level": 3}
         self._config = {**self._connection, "group.id": "onlooker", "enable.auto.commit": False}
 
     def ends(self, topic: str) -> dict[int, int]:

@@ -1,5 +1,6 @@
 """What must hold after the faults."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from facetwatch.counts.tally import Tally, Total
 from facetwatch.records import Incident
 
 Check = tuple[bool, str]
+_ERROR = re.compile("Traceback| ERROR | CRITICAL ")
 
 
 class Tag(msgspec.Struct, frozen=True):
@@ -32,7 +34,7 @@ class Outcome:
     tags: list[Tag]
     rejected: list[str]  # The records, one for each place that they came from.
     incidents: list[Incident]  # Every version, in the order of publishing.
-    tracebacks: list[str]
+    error_logs: list[str]
 
     @classmethod
     def of(cls, system: System) -> Self:
@@ -44,7 +46,7 @@ class Outcome:
             tags=list(map(msgspec.json.Decoder(Tag).decode, values(topic("tagged")))),
             rejected=sorted({each["where"]: each["record"] for each in rejections}.values()),
             incidents=list(map(msgspec.json.Decoder(Incident).decode, values(topic("incidents")))),
-            tracebacks=[str(service.log) for service in system.started if "Traceback" in service.log.read_text()],
+            error_logs=[str(service.log) for service in system.started if _ERROR.search(service.log.read_text())],
         )
 
 
@@ -74,9 +76,15 @@ def judge(shaken: Outcome, calm: Outcome) -> Iterator[Check]:
     raised, usual = _latest(shaken.incidents), _latest(calm.incidents)
     twice = raised_twice(shaken.incidents)
     yield bool(raised) and not twice, f"None of the {len(raised)} incidents was raised twice {' '.join(twice)}".strip()
-    missed = [each.id for each in usual if not any(_same_event(each, other) for other in raised)]
-    yield not missed, f"The undisturbed run's {len(usual)} incidents are among them {' '.join(missed)}".strip()
-    yield not shaken.tracebacks, f"No service logged a traceback {' '.join(shaken.tracebacks)}".strip()
+    # Whether a small burst is an incident of its own, or part of a large one, depends on the model of the moment.
+    missed = [each for each in usual if not any(_same_event(each, other) for other in raised)]
+    critical = [each for each in usual if each.severity == "critical"]
+    yield (
+        bool(critical) and not any(each in missed for each in critical),
+        f"All {len(critical)} critical incidents of the undisturbed run are among them, "
+        f"and {len(usual) - len(missed)} of its {len(usual)} in all",
+    )
+    yield not shaken.error_logs, f"No service logged an error {' '.join(shaken.error_logs)}".strip()
 
 
 def raised_twice(versions: list[Incident]) -> list[str]:

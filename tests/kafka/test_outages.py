@@ -1,8 +1,10 @@
 """A broker that dies or freezes is an OutageError from every call, and never a hang or a quiet feed."""
 
+import logging
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from logging.handlers import BufferingHandler
 
 import pytest
 
@@ -59,8 +61,9 @@ def calls_to_break(settings):
 
 
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "frozen"])
-def test_every_call_gives_up_on_a_lost_broker(tmp_path, fault):
+def test_every_call_gives_up_on_a_lost_broker(tmp_path, fault, monkeypatch):
     """Both clients and all calls at once, since each takes its whole timeout."""
+    monkeypatch.setattr(logging.root, "handlers", [shown := BufferingHandler(10_000)])
     with KafkaServer(tmp_path) as server, ThreadPoolExecutor(10) as pool, ExitStack() as stack:
         stack.callback(server.kill)
         calls = []
@@ -72,3 +75,4 @@ def test_every_call_gives_up_on_a_lost_broker(tmp_path, fault):
         server.send_signal(fault)
         for future in [pool.submit(call) for call in calls]:
             assert isinstance(future.exception(PATIENCE_S), OutageError)
+    assert [record for record in shown.buffer if record.name == "librdkafka"] == []

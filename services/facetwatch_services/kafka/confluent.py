@@ -19,6 +19,7 @@ from facetwatch_services.kafka.faults import explain
 # librdkafka logs every failed reconnection. The outage is reported once, by whoever catches it.
 _library_log = logging.getLogger("librdkafka")
 _library_log.addHandler(logging.NullHandler())
+_library_log.propagate = False
 
 DRAIN_S = 0.005  # Long enough for the rest of a fetch to follow its first record into the queue.
 
