@@ -36,7 +36,7 @@ def delays_s(deployment: Deployment, records: Sequence[bytes], per_second: float
             producer.send(kafka.topic("posts"), [record], [record])
             producer.flush()
             listen(rng.expovariate(per_second))
-        wait_until("the last tags", lambda: listen(1) or len(delays) == len(records))
+        wait_until("the last tags", lambda: len(delays) == len(records), lambda: listen(5))
     return list(delays.values())
 
 
