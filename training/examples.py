@@ -58,10 +58,11 @@ def read_posts() -> list[Post]:
 
 def read_terms() -> dict[str, list[str]]:
     """The terms in each list, by the list's name."""
-    return {
-        path.stem: [term.strip() for line in _lines(path) for term in line.split(",") if term.strip()]
-        for path in sorted(FOLDER.glob("terms/*.txt"))
-    }
+    return {path.stem: _entries(path) for path in sorted(FOLDER.glob("terms/*.txt"))}
+
+
+def read_other_senses() -> list[str]:
+    return _entries(FOLDER / "other-senses.txt")
 
 
 def vary(post: Post, terms: dict[str, list[str]]) -> Post:
@@ -69,21 +70,29 @@ def vary(post: Post, terms: dict[str, list[str]]) -> Post:
     rng = random.Random(post.text)
     spans = []
     for text, role in post.spans:
-        if role is Role.FEATURE and rng.random() < 0.5:
-            text = rng.choice(terms["features"]) if rng.random() < 0.7 else _coin(rng)
+        if role is Role.FEATURE and rng.random() < 0.6:
+            text = rng.choice([rng.choice(terms["features"]), _coin(rng, terms)])
         elif role is Role.NAME:
-            text = NAME if rng.random() < 0.6 else rng.choice([_coin(rng), _coin(rng), rng.choice(terms["brands"])])
+            text = NAME if rng.random() < 0.6 else rng.choice([_coin(rng, terms), rng.choice(terms["brands"])])
         spans.append((text, role))
     for _ in range(rng.choice([0, 0, 0, 0, 1, 1, 2, 3])):
         tag = rng.choice(terms[rng.choice(["brands", "everyday", "people-and-places"])])
-        litter = rng.choice(["@someone", "@someone", "https://example.com", f"#{_coin(rng)}", f"#{tag}", NAME])
+        litter = rng.choice(["@someone", "@someone", "https://example.com", f"#{_coin(rng, terms)}", f"#{tag}", NAME])
         spans.insert(rng.choice([0, len(spans), len(spans)]), (litter, Role.PLAIN))
     return replace(post, spans=tuple(spans))
 
 
-def _coin(rng: random.Random) -> str:
+def _coin(rng: random.Random, terms: dict[str, list[str]]) -> str:
+    """A new name: the start of one word with the end of another, or bare syllables."""
+    if rng.random() < 0.6:
+        first, second = (word.replace(" ", "") for word in rng.sample(terms["other-words"], 2))
+        return first[: rng.randint(3, 5)] + second[-rng.randint(3, 4) :]
     syllables = (rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(rng.choice([2, 2, 3])))
     return "".join(syllables) + rng.choice(["", "x", "n", "ly", "r"])
+
+
+def _entries(path: Path) -> list[str]:
+    return [entry.strip() for line in _lines(path) for entry in line.split(",") if entry.strip()]
 
 
 def _lines(path: Path) -> list[str]:

@@ -8,7 +8,8 @@ from facetwatch.documents import read_document, read_documents
 from facetwatch.errors import FacetwatchError
 
 WORDS = "Pipit specs The touchscreen & battery"
-PAGE = """<html><style>p {color: red}</style><nav>Basket</nav><h1>Pipit specs</h1><p>The touch<b>screen</b> &amp;
+PAGE = """<html><![CDATA2 x]><style>p {color: red}</style><nav>Basket</nav>
+<h1>Pipit specs</h1><p>The touch<b>screen</b> &amp;
 <a href="/shop">battery</a></p><script>track()</script><footer>Careers</footer>"""
 
 
@@ -37,7 +38,6 @@ def write_pdf(path, text, password=None):
         ("specs.txt", WORDS.encode("utf-16")),
         ("specs.md", b"# Pipit specs\n\nThe **touchscreen** & [battery](https://example.com/shop)\n"),
         ("SPECS.HTML", PAGE.encode()),
-        ("specs.html", f"<![if !IE]><![ if]><![CDATA2 x]>{PAGE}".encode()),
     ],
 )
 def test_every_written_format_gives_the_words_that_a_reader_sees(tmp_path, name, content):

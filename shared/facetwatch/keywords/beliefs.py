@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facetwatch.arrays import Floats, Ints
+from facetwatch.arrays import Floats, Ints, Keys, join_keys
+from facetwatch.keywords.cues import SENSE, Surroundings
+from facetwatch.keywords.judges import English
 from facetwatch.keywords.logistic import fit_logistic
 from facetwatch.keywords.lookup import Phrases, outside
 from facetwatch.keywords.odds import log_odds, probability
 from facetwatch.keywords.reader import Readings
 from facetwatch.keywords.sources import Sources
 from facetwatch.keywords.vocabulary import Vocabulary
+from facetwatch.text import Kind, Tokens
 
 # The opinions come from one encoder and are far from independent, so each counts for well under one.
 PRIOR = 0.6  # The term on its own.
@@ -25,12 +28,17 @@ BASE = -1.5
 GIVEN, IN_SPECS, IN_ABOUT = 1.0, 0.3, 0.15
 TOPIC_FREEDOM = 10.0
 USUAL_SAMPLE = 2000
+COINED, COINED_PRIOR, COINED_USAGE = 0.7, 0.25, 0.6  # A coined word's spelling says little, so its contexts say more.
+IDIOM_FROM, IDIOM = 2.0, 1.0  # Neighbours that weigh this much against a mention make a set phrase: "share price".
+ODD_BY, ODDITY = 3.5, 2.0  # A mention that reads this much worse than is usual for its term is in another sense.
 
 
 @dataclass(frozen=True)
 class Beliefs:
     terms: Floats  # For each row of the vocabulary, the probability that a mention of it is of a feature.
     posts: Floats  # For each post that was read, the probability that it is about a feature.
+    voices: Floats  # For each row, the differently worded mentions that were read.
+    mentions: Floats  # For each mention that was read, the probability that it is of a feature.
     mention_post: Ints
     mention_row: Ints
     mention_start: Ints
@@ -45,19 +53,23 @@ def unread_strength(priors: Floats) -> Floats:
 def weigh(vocabulary: Vocabulary, readings: Readings, sources: Sources, sample_posts: int) -> Beliefs:
     post, row, start, words, mention = _mentions(vocabulary, readings)
     terms, posts = len(vocabulary.keys), len(readings.feature)
+    voice = _voices(readings.terms.tokens, row.astype(np.uint64), start, words)
+    voices = np.bincount(row, voice, terms).astype(np.float64)
 
     def mean_by_term(values: Floats, otherwise: Floats | float, weight: float) -> Floats:
-        return (np.bincount(row, values, terms) + weight * otherwise) / (np.bincount(row, minlength=terms) + weight)
+        return (np.bincount(row, voice * values, terms) + weight * otherwise) / (voices + weight)
 
     about_feature = probability(readings.feature)
     usage = log_odds(mean_by_term(probability(mention), 0.1, 0.01))
     company = log_odds(mean_by_term(about_feature[post], (about_feature.sum() + 0.5) / (posts + 1), 1))
-    term = PRIOR * vocabulary.priors + USAGE * usage + COMPANY * company
+    coined = COINED_PRIOR * vocabulary.priors + COINED_USAGE * usage + COINED
+    term = np.where(vocabulary.coined, coined, PRIOR * vocabulary.priors + USAGE * usage) + COMPANY * company
     term += IN_SPECS * sources.in_specs(vocabulary.keys) + IN_ABOUT * sources.in_about(vocabulary.keys)
     term += GIVEN * vocabulary.given
     first_opinion = term[row] + MENTION * mention
 
-    mentions = vocabulary.posts * min(1, USUAL_SAMPLE / max(sample_posts, 1))
+    voice_share = (voices + 1) / (np.bincount(row, minlength=terms) + 1)
+    mentions = vocabulary.posts * voice_share * min(1, USUAL_SAMPLE / max(sample_posts, 1))
     sure_mentions = mentions * mean_by_term(probability(2 * first_opinion - 2), 0, 0.01)
     habit = np.log(mentions * mean_by_term(probability(first_opinion / 1.5), 0, 0.01) + 0.5)
     term = HABIT * habit + KINSHIP * _kinship(vocabulary, sure_mentions)
@@ -65,9 +77,13 @@ def weigh(vocabulary: Vocabulary, readings: Readings, sources: Sources, sample_p
     first_verdict = _any(first_opinion, post, posts) + 2 * POST * readings.feature + 0.75
     setting = BASE + POST * readings.feature + TOPIC * _topic(readings, probability(2 * first_verdict))
     odds = first_opinion + term[row] + setting[post]
+    reading = mention + readings.feature[post] / 2
+    odds += ODDITY * np.minimum(0, reading - mean_by_term(reading, 0, 0.01)[row] + ODD_BY)
     return Beliefs(
         mean_by_term(probability(odds), probability(unread_strength(vocabulary.priors)), 0.5),
         probability(_any(odds, post, posts)),
+        voices,
+        probability(odds),
         post,
         row,
         start,
@@ -78,11 +94,24 @@ def weigh(vocabulary: Vocabulary, readings: Readings, sources: Sources, sample_p
 def _mentions(vocabulary: Vocabulary, readings: Readings) -> tuple[Ints, Ints, Ints, Ints, Floats]:
     """The post, row, first token, length and log-odds of each mention that the encoder read and that no mask covers."""
     terms = readings.terms
-    at = outside(Phrases(vocabulary.masks).cover(terms.tokens), terms.start, terms.words)
+    covered = Phrases(vocabulary.masks).cover(terms.tokens)
+    at = outside(covered, terms.start, terms.words)
     row, start, words = vocabulary.rows(terms.key[at]), terms.start[at], terms.words[at]
     odds = (readings.mentions[start] + readings.mentions[start + words - 1]) / 2
+    beside = Surroundings.of(terms.tokens, covered > 0).of_mentions(start, words)
+    odds += IDIOM * np.minimum(0, beside.weigh(English.load().cue_table, SENSE) + IDIOM_FROM)
     kept = (row >= 0) & ~np.isnan(odds)
     return terms.post[at][kept], row[kept], start[kept], words[kept], odds[kept]
+
+
+def _voices(tokens: Tokens, term: Keys, start: Ints, words: Ints) -> Floats:
+    """Each mention's weight. Those of one term between the same two tokens, as a bot's are, weigh one together."""
+    key = np.append(np.where(tokens.kind == Kind.NUMBER, 0, tokens.key), np.uint64(0))
+    post = np.append(tokens.post, -1)
+    for beside in (start - 1, start + words):
+        term = join_keys(term, key[beside] * (post[beside] == post[start]))
+    _, wording, count = np.unique(term, return_inverse=True, return_counts=True)
+    return 1 / count[wording]
 
 
 def _any(odds: Floats, post: Ints, posts: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Cues: every token and every pair of neighbouring tokens, hashed into a table of weights."""
+"""Cues: the tokens of a post, and those beside a mention, hashed into a table of weights."""
 
 import zlib
 from dataclasses import dataclass
@@ -11,37 +11,62 @@ from facetwatch.arrays import Bools, Floats, Ints
 from facetwatch.text import Tokens
 
 SLOTS = 1 << 20
-FEATURE, COMPLAINT = 0, 1  # The two columns of a table.
+FEATURE, COMPLAINT, SENSE = COLUMNS = range(3)  # Of a table. The first two weigh a post, and the last a mention.
 _STEP = 1 / 10  # Weights are whole steps, so that one fits in a byte.
-_MASKED, _POST_END = 1, 2  # Stand-in keys.
+_MASKED, _EDGE = 1, 2  # Stand-in keys.
 
 Table = NDArray[np.int8]
 
 
 @dataclass(frozen=True)
-class Cues:
-    post: Ints
-    single: Ints  # The slot of each token,
-    pair: Ints  # and of it with the next.
-    scale: Floats  # For each post. Long posts hold more cues, not stronger ones.
+class Surroundings:
+    """The key of each token and of its neighbours. The product's names and blocked terms all look alike."""
+
+    tokens: Tokens
+    lengths: Ints  # Of the posts.
+    key: Ints
+    following: Ints
 
     @classmethod
     def of(cls, tokens: Tokens, masked: Bools) -> Self:
-        """Masked tokens (the product's names and blocked terms) all look alike."""
         key = np.where(masked, _MASKED, tokens.key.view(np.int64))
         lengths = np.bincount(tokens.post, minlength=tokens.posts)
         following = np.roll(key, -1)
-        following[np.cumsum(lengths[lengths > 0]) - 1] = _POST_END
-        pair = key * 0x9E377 + following * 3
-        return cls(tokens.post, key & (SLOTS - 1), pair & (SLOTS - 1), (lengths + 2).astype(np.float64) ** -0.5)
+        following[np.cumsum(lengths[lengths > 0]) - 1] = _EDGE
+        return cls(tokens, lengths, key, following)
+
+    def of_posts(self) -> "Cues":
+        """Every token, alone and with the next. Long posts hold more cues, not stronger ones."""
+        scale = (self.lengths + 2).astype(np.float64) ** -0.5
+        return Cues(self.tokens.post, [self.key & (SLOTS - 1), _slot(self.key, self.following)], scale)
+
+    def of_mentions(self, start: Ints, length: Ints) -> "Cues":
+        """The tokens on either side: beside any term ("to … for"), and beside this one ("screen for")."""
+        end = start + length - 1
+        before, after = np.where(self.following[start - 1] == _EDGE, _EDGE, self.key[start - 1]), self.following[end]
+        slots = [_slot(0, before), _slot(1, after), _slot(before, self.key[start]), _slot(~self.key[end], after)]
+        return Cues(np.arange(len(start)), slots, np.ones(len(start)))
+
+
+@dataclass(frozen=True)
+class Cues:
+    """A sparse matrix with a row for each post or mention, and a column for each slot."""
+
+    row: Ints
+    slots: list[Ints]  # Each is parallel to `row`.
+    scale: Floats  # For each row.
 
     def weigh(self, table: Table, column: int) -> Floats:
-        weights = table[column].take(self.single).astype(np.float64) + table[column].take(self.pair)
-        return np.bincount(self.post, weights, len(self.scale)) * self.scale * _STEP
+        weights = sum((table[column].take(slots) for slots in self.slots), np.zeros(len(self.row)))
+        return np.bincount(self.row, weights, len(self.scale)) * self.scale * _STEP
 
 
-def to_steps(weights: Floats) -> Table:
-    return np.clip(np.rint(weights / _STEP), -127, 127).astype(np.int8)
+def _slot(first: Ints | int, second: Ints) -> Ints:
+    return (first * 0x9E377 + second * 3) & (SLOTS - 1)
+
+
+def add_weights(table: Table, column: int, weights: Floats) -> None:
+    table[column] = np.clip(table[column] + np.rint(weights / _STEP), -127, 127)
 
 
 def pack_table(table: Table) -> bytes:
@@ -49,4 +74,4 @@ def pack_table(table: Table) -> bytes:
 
 
 def unpack_table(packed: bytes) -> Table:
-    return np.frombuffer(zlib.decompress(packed), np.int8).reshape(2, SLOTS)
+    return np.frombuffer(zlib.decompress(packed), np.int8).reshape(len(COLUMNS), SLOTS)

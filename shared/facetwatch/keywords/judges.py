@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facetwatch.arrays import Bools, Floats, Keys
 from facetwatch.keywords.cues import Table
@@ -95,7 +96,8 @@ def likeness(some: Vectors, others: Vectors) -> Vectors:
 class English(_Shipped):
     """What the judges make of English at large. It needs no encoder, and is where each feed's weights start."""
 
-    keys: Keys  # The stems of common words.
+    words: NDArray[np.str_]  # Common ones,
+    keys: Keys  # and their stems.
     priors: Vectors  # Log-odds that each names a feature.
     cue_table: Table
     biases: Vectors

@@ -14,7 +14,6 @@ from facetwatch.config.learning import LearningSettings
 from facetwatch.documents import Documents
 from facetwatch.keywords.assembly import assemble, keywords_alone, with_words
 from facetwatch.keywords.beliefs import weigh
-from facetwatch.keywords.cues import COMPLAINT, FEATURE, pack_table, unpack_table
 from facetwatch.keywords.doubts import find_doubts
 from facetwatch.keywords.encoder import Encoder
 from facetwatch.keywords.judges import SURE, English, TermJudge
@@ -26,13 +25,13 @@ from facetwatch.keywords.reader import Reader, Readings
 from facetwatch.keywords.sample import Sample
 from facetwatch.keywords.sampler import choose_keywords
 from facetwatch.keywords.sources import sources_of
-from facetwatch.keywords.student import adapt
+from facetwatch.keywords.student import teach_complaints, teach_features
+from facetwatch.keywords.vague import is_vague
 from facetwatch.keywords.vocabulary import PROMISING, Vocabulary, gather_vocabulary
 from facetwatch.keywords.wishes import given_terms, masked_terms
 from facetwatch.records import Keyword
 from facetwatch.text import term_key
 
-FEATURE_FREEDOM, COMPLAINT_FREEDOM = 3.0, 10.0
 POSTS_A_TERM = 4  # Read before the rest of the sample, so that a new term is judged at once.
 QUIET_POSTS = 1000  # In a smaller sample, that a keyword has become rare says little.
 
@@ -56,7 +55,7 @@ class Learner:
                 readings = self._read(sample, np.empty(0, np.int64), product)
             else:
                 model, readings = self._learn_features(sample, product, documents, previous, rng)
-            return _counted(_teach_complaints(model, readings), sample)
+            return _counted(teach_complaints(model, readings), sample)
 
     def judge_terms(self, terms: list[str], product: Product) -> tuple[Floats, Floats]:
         """From each term alone, the probability that it names a feature, and that it names a fault."""
@@ -77,8 +76,8 @@ class Learner:
         earlier = _earned(previous, product)
         vocabulary = gather_vocabulary(sample, product, earlier, self._reader)
         incumbent = np.isin(vocabulary.keys, keys_of(earlier))
-        common = _common(vocabulary, incumbent, sample)
-        readings = self._read(sample, _witnesses(vocabulary, common, sample), product)
+        candidates = _candidates(vocabulary, incumbent, sample)
+        readings = self._read(sample, _witnesses(vocabulary, candidates, sample), product)
         beliefs = weigh(vocabulary, readings, sources, int(sample.english.sum()))
         keywords = [
             Keyword(
@@ -88,11 +87,13 @@ class Learner:
                 posts=0,
                 origin=sources.origin(vocabulary.keys[row]),
             )
-            for row in choose_keywords(vocabulary, beliefs, sources, incumbent, common, self.settings, rng)
+            for row in choose_keywords(vocabulary, beliefs, sources, incumbent, candidates, self.settings, rng)
         ]
-        model = with_words(assemble(keywords, product, english), english, vocabulary.keys, log_odds(beliefs.terms))
-        model = replace(model, masks=vocabulary.masks, doubts=find_doubts(vocabulary, beliefs, common))
-        return _teach_features(model, readings, beliefs.posts, self.settings.recall_weight), readings
+        names = [spellings[0] for spellings in vocabulary.spellings]
+        model = assemble(keywords, product, english)
+        model = with_words(model, english, names, vocabulary.keys, log_odds(beliefs.terms))
+        model = replace(model, masks=vocabulary.masks, doubts=find_doubts(vocabulary, beliefs, candidates))
+        return teach_features(model, readings, beliefs, self.settings.recall_weight), readings
 
     def _read(self, sample: Sample, first: Ints, product: Product) -> Readings:
         rest = np.flatnonzero(sample.english)
@@ -108,35 +109,17 @@ def _earned(previous: Model | None, product: Product) -> list[str]:
     return [head for head in heads if term_key(head) not in masked]
 
 
-def _common(vocabulary: Vocabulary, incumbent: Bools, sample: Sample) -> Bools:
+def _candidates(vocabulary: Vocabulary, incumbent: Bools, sample: Sample) -> Bools:
     to_stay = 0 if sample.english.sum() < QUIET_POSTS else sample.fewest_posts / 3
-    return vocabulary.posts >= np.where(incumbent, to_stay, sample.fewest_posts)
+    return (vocabulary.posts >= np.where(incumbent, to_stay, sample.fewest_posts)) & ~is_vague(vocabulary.keys)
 
 
-def _witnesses(vocabulary: Vocabulary, common: Bools, sample: Sample) -> Ints:
+def _witnesses(vocabulary: Vocabulary, candidates: Bools, sample: Sample) -> Ints:
     """The first few posts of each term that could become a keyword, commonest term first."""
-    rows = np.flatnonzero(common & ((vocabulary.priors > PROMISING) | ~English.load().has(vocabulary.keys)))
+    rows = np.flatnonzero(candidates & ((vocabulary.priors > PROMISING) | ~English.load().has(vocabulary.keys)))
     keys = vocabulary.keys[rows[np.argsort(-vocabulary.posts[rows], kind="stable")]]
     posts = (post for key in keys for post in sample.index.posts(key)[:POSTS_A_TERM].tolist())
     return np.array(list(dict.fromkeys(posts)), np.int64)
-
-
-def _teach_features(model: Model, readings: Readings, targets: Floats, recall_weight: float) -> Model:
-    strongest, cues = model.parts(readings.terms.tokens)
-    table = unpack_table(model.cue_table).copy()
-    bias = adapt(table, FEATURE, cues, targets, strongest + model.feature_bias, FEATURE_FREEDOM)
-    bias += model.feature_bias + 2 * float(np.log(recall_weight))
-    return replace(model, cue_table=pack_table(table), feature_bias=round(bias, 3))
-
-
-def _teach_complaints(model: Model, readings: Readings) -> Model:
-    _, cues = model.parts(readings.terms.tokens)
-    table = unpack_table(model.cue_table).copy()
-    offset = np.full(len(readings.complaint), model.complaint_bias)
-    by_words = offset + cues.weigh(table, COMPLAINT)
-    targets = probability(0.8 * readings.complaint + 0.4 * by_words)
-    bias = model.complaint_bias + adapt(table, COMPLAINT, cues, targets, offset, COMPLAINT_FREEDOM)
-    return replace(model, cue_table=pack_table(table), complaint_bias=round(bias, 3))
 
 
 def _counted(model: Model, sample: Sample) -> Model:

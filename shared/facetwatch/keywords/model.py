@@ -9,26 +9,43 @@ import numpy as np
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from facetwatch.arrays import Bools, Floats, Ints, Keys, distinct, pack, unpack
+from facetwatch.arrays import Bools, Floats, Ints, Keys, distinct, pack, ranges, unpack
 from facetwatch.errors import FacetwatchError
-from facetwatch.keywords.cues import COMPLAINT, FEATURE, Cues, Table, unpack_table
+from facetwatch.keywords.cues import COMPLAINT, FEATURE, SENSE, Surroundings, Table, unpack_table
 from facetwatch.keywords.lookup import KeyIndex, Phrases, outside
 from facetwatch.keywords.odds import log_odds, probability
 from facetwatch.records import Keyword
 from facetwatch.text import Terms, Tokens
 
-HEADER = b"facetwatch-model-1\n"
+HEADER = b"facetwatch-model-2\n"
 NO_TERM = -4.0  # The log-odds of a post in which no term has any strength.
+MOST_STRENGTH = 2.0  # However sure a keyword is, the words around it must be able to show another sense.
+LIKELY = -1.0  # In a tagged post, a keyword's mention is named as a feature from these log-odds up.
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Parallel arrays with a row for each mention of a keyword or a lesser word."""
+
+    post: Ints
+    start: Ints
+    length: Ints
+    term: Ints  # A place among the keywords, and past their end, among the lesser words.
+    strength: Floats
 
 
 @dataclass(frozen=True, kw_only=True)
 class Model:
-    """A post's log-odds of being about a feature are its strongest term's strength plus the weights of its cues."""
+    """A mention's log-odds are its term's strength plus the weights of the tokens beside it.
+
+    A post's log-odds of being about a feature are those of its best mention plus the weights of all its tokens.
+    """
 
     keywords: list[Keyword]  # Most mentioned first.
     masks: list[str]  # The product's names and the blocked terms. They count for nothing.
-    word_keys: bytes = field(default=b"", repr=False)  # Words that are not keywords but may still name a feature,
-    word_strengths: bytes = field(default=b"", repr=False)  # as 64-bit keys and 16-bit floats.
+    words: list[str] = field(default_factory=list, repr=False)  # Lesser words: not keywords, but maybe features.
+    word_keys: bytes = field(default=b"", repr=False)  # 64-bit
+    word_strengths: bytes = field(default=b"", repr=False)  # 16-bit floats
     cue_table: bytes = field(repr=False)
     feature_bias: float = 0.0
     complaint_bias: float = 0.0
@@ -54,19 +71,19 @@ class Model:
 
     def tag(self, terms: Terms) -> pl.DataFrame:
         """A row for each post: `feature_related`, `score`, `features` and `complaint`."""
-        tokens = terms.tokens
-        covered = self._masks.cover(tokens)
-        cues = Cues.of(tokens, covered > 0)
-        post, keyword = self._mentions(tokens, covered)
-        odds = self._strongest(tokens, covered, post, keyword) + cues.weigh(self._table, FEATURE) + self.feature_bias
-        related = odds > 0
-        reason = related[post]
+        posts = terms.tokens.posts
+        mentions, surroundings = self.read(terms.tokens)
+        cues = surroundings.of_posts()
+        sense = mentions.strength + surroundings.of_mentions(mentions.start, mentions.length).weigh(self.table, SENSE)
+        best = best_of_each(posts, mentions.post, sense)
+        odds = best + cues.weigh(self.table, FEATURE) + self.feature_bias
+        odds = np.where(best > NO_TERM, odds, odds.clip(max=LIKELY))  # A tag needs a reason.
         return pl.DataFrame(
             {
-                "feature_related": related,
+                "feature_related": odds > 0,
                 "score": probability(odds),
-                "features": self._name_lists(post[reason], keyword[reason], tokens.posts),
-                "complaint": cues.weigh(self._table, COMPLAINT) + self.complaint_bias > 0,
+                "features": self._name_lists(*self._reasons(mentions, sense, best, odds > 0), posts),
+                "complaint": cues.weigh(self.table, COMPLAINT) + self.complaint_bias > 0,
             }
         )
 
@@ -76,32 +93,39 @@ class Model:
 
     def mentions(self, tokens: Tokens) -> tuple[Ints, Ints]:
         """Each post and keyword that go together, once, in order of post. The keyword may be in another sense."""
-        return self._mentions(tokens, self._masks.cover(tokens))
+        start, _, keyword = self._find_keywords(tokens, self._masks.cover(tokens))
+        return _once(tokens.post[start], keyword)
 
-    def parts(self, tokens: Tokens) -> tuple[Floats, Cues]:
-        """What the weights are fitted on: each post's strongest term, and the cues."""
+    def read(self, tokens: Tokens) -> tuple[Mentions, Surroundings]:
+        """What the weights apply to, and are fitted on."""
         covered = self._masks.cover(tokens)
-        return self._strongest(tokens, covered, *self._mentions(tokens, covered)), Cues.of(tokens, covered > 0)
+        start, length, keyword = self._find_keywords(tokens, covered)
+        taken = covered > 0
+        surroundings = Surroundings.of(tokens, taken)
+        taken[ranges(start, length)] = True
+        at, word = self._words.find(tokens.key)
+        at, word = at[~taken[at]], word[~taken[at]]
+        start, term = np.append(start, at), np.append(keyword, len(self.keywords) + word)
+        length = np.append(length, np.ones_like(at))
+        return Mentions(tokens.post[start], start, length, term, self._strengths[term]), surroundings
 
-    def _mentions(self, tokens: Tokens, covered: Ints) -> tuple[Ints, Ints]:
+    def _find_keywords(self, tokens: Tokens, covered: Ints) -> tuple[Ints, Ints, Ints]:
         variants, owner = self._variants
         start, length, variant = variants.find(tokens)
         free = outside(covered, start, length)
-        post, keyword = unpack(distinct(pack(tokens.post[start[free]].astype(np.uint64), owner[variant[free]])))
-        return post.astype(np.int64), keyword
+        return start[free], length[free], owner[variant[free]]
 
-    def _strongest(self, tokens: Tokens, covered: Ints, post: Ints, keyword: Ints) -> Floats:
-        strongest = np.full(tokens.posts, NO_TERM)
-        np.maximum.at(strongest, post, self._keyword_strengths[keyword])
-        at, word = self._words.find(tokens.key)
-        free = covered[at] == 0
-        strengths = np.frombuffer(self.word_strengths, "<f2")[word[free]].astype(np.float64)
-        np.maximum.at(strongest, tokens.post[at[free]], strengths)
-        return strongest
+    def _reasons(self, mentions: Mentions, sense: Floats, best: Floats, related: Bools) -> tuple[Ints, Ints]:
+        """Each tagged post with its likely keywords, or failing those, with its best mention."""
+        post = mentions.post
+        likely = (mentions.term < len(self.keywords)) & (sense > LIKELY)
+        explained = np.zeros(len(best), bool)
+        explained[post[likely]] = True
+        reason = related[post] & np.where(explained[post], likely, sense == best[post])
+        return _once(post[reason], mentions.term[reason])
 
-    def _name_lists(self, post: Ints, keyword: Ints, posts: int) -> pl.Series:
-        names = pl.Series([keyword.term for keyword in self.keywords], dtype=pl.String)
-        named = pl.DataFrame({"post": post, "names": names.gather(keyword)}).set_sorted("post")
+    def _name_lists(self, post: Ints, term: Ints, posts: int) -> pl.Series:
+        named = pl.DataFrame({"post": post, "names": self._names.gather(term)}).set_sorted("post")
         lists = named.group_by("post", maintain_order=True).agg("names")
         row = np.zeros(posts, np.int64)
         row[lists["post"].to_numpy()] = np.arange(1, len(lists) + 1)
@@ -122,9 +146,25 @@ class Model:
         return KeyIndex(np.frombuffer(self.word_keys, "<u8"))
 
     @cached_property
-    def _table(self) -> Table:
+    def table(self) -> Table:
         return unpack_table(self.cue_table)
 
     @cached_property
-    def _keyword_strengths(self) -> Floats:
-        return log_odds([keyword.probability for keyword in self.keywords])
+    def _names(self) -> pl.Series:
+        return pl.Series([*(keyword.term for keyword in self.keywords), *self.words], dtype=pl.String)
+
+    @cached_property
+    def _strengths(self) -> Floats:
+        keywords = log_odds([keyword.probability for keyword in self.keywords])
+        return np.append(keywords, np.frombuffer(self.word_strengths, "<f2")).clip(max=MOST_STRENGTH)
+
+
+def best_of_each(posts: int, post: Ints, odds: Floats) -> Floats:
+    best = np.full(posts, NO_TERM)
+    np.maximum.at(best, post, odds)
+    return best
+
+
+def _once(post: Ints, term: Ints) -> tuple[Ints, Ints]:
+    posts, terms = unpack(distinct(pack(post.astype(np.uint64), term)))
+    return posts.astype(np.int64), terms

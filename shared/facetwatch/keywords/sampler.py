@@ -7,12 +7,15 @@ import numpy as np
 from facetwatch.arrays import Bools, Floats, Ints
 from facetwatch.config.learning import LearningSettings
 from facetwatch.keywords.beliefs import Beliefs
+from facetwatch.keywords.odds import log_odds, probability
 from facetwatch.keywords.sample import PostIndex
 from facetwatch.keywords.sources import Sources
 from facetwatch.keywords.vocabulary import Vocabulary
 
 # A term must be likelier to enter than to stay, so that chance does not move it in and out.
-TO_ENTER, TO_STAY = 0.55, 0.35
+TO_ENTER, TO_STAY = 0.5, 0.3
+REPUTE = 0.2  # Of its prior. "Camera" is worth listing even where adverts make most of its mentions.
+FEWEST_VOICES = 2.0  # Differently worded mentions that are expected to be of a feature. A bot has one.
 GAIN_TO_ENTER, GAIN_TO_STAY = -0.0001, -0.002  # A feature whose posts all hold other keywords gains nothing.
 STANDS_ALONE = 2.0  # The prior of a word that is a feature even when most of its mentions are in one phrase.
 
@@ -22,12 +25,14 @@ def choose_keywords(
     beliefs: Beliefs,
     sources: Sources,
     incumbent: Bools,
-    common: Bools,
+    candidates: Bools,
     settings: LearningSettings,
     rng: np.random.Generator,
 ) -> list[int]:
-    """Rows of the vocabulary. `common` says which terms are in enough posts."""
-    likely = common & (beliefs.terms >= np.where(incumbent, TO_STAY, TO_ENTER))
+    """Rows of the vocabulary. `candidates` are the terms that are common enough, and not vague."""
+    standing = probability(log_odds(beliefs.terms) + REPUTE * vocabulary.priors.clip(min=0) * ~vocabulary.coined)
+    enters = (standing >= TO_ENTER) & (beliefs.terms * beliefs.voices >= FEWEST_VOICES)
+    likely = candidates & np.where(incumbent, standing >= TO_STAY, enters)
     undrawn = _drop_overlaps(likely | vocabulary.given, vocabulary, beliefs, incumbent) & ~vocabulary.given
     order = np.lexsort((beliefs.mention_post, beliefs.mention_row))
     index = PostIndex(beliefs.mention_row[order].astype(np.uint64), beliefs.mention_post[order])

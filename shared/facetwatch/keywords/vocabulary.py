@@ -32,6 +32,7 @@ class Vocabulary:
     posts: Ints
     priors: Floats  # Log-odds that the term names a feature, from the term alone.
     given: Bools
+    coined: Bools  # A word that the term judge has not met, so that its prior is a guess from its spelling.
     places: Vectors
     index: KeyIndex  # Of the terms' keys and their variants' keys,
     row_of: Ints  # and the row that each of those belongs to.
@@ -83,6 +84,7 @@ def gather_vocabulary(sample: Sample, product: Product, earlier: Sequence[str], 
         posts=posts,
         priors=priors[own],
         given=is_given[own],
+        coined=(coined & ~is_given & np.array([" " not in name for name in names], bool))[own],
         places=places[own],
         index=KeyIndex(all_keys),
         row_of=row_of,
@@ -113,4 +115,6 @@ def _words(sample: Sample) -> set[str]:
 
 
 def _by_use(seen: Counter[str]) -> list[str]:
-    return sorted(seen, key=lambda spelling: (-seen[spelling], len(spelling), spelling))
+    """A possessive is kept only if the term is never written without it."""
+    plain = [spelling for spelling in seen if not {"'", "’"} & set(spelling)] or list(seen)
+    return sorted(plain, key=lambda spelling: (-seen[spelling], len(spelling), spelling))
