@@ -99,6 +99,7 @@ def test_counts_agree_with_the_tagged_posts(command, results):
     count = json.loads(command("counts", "GREEN", "--since", since, "--from", out, "--json").succeeded())
     assert (count["posts"], count["counted_posts"]) == (len(green), len(counted))
     pair = command("counts", "green", "lines", "--from", out).succeeded()
+    assert command("counts", "green", "--since", "0001-01-01T00:00+05:00", "--from", out).succeeded()
     assert re.match(r"“green” with “lines”: [1-9]\d* of \d+ counted posts\.", pair)
 
 

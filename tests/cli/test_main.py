@@ -35,3 +35,7 @@ def test_output_survives_a_terminal_without_unicode(tmp_path):
         capture_output=True,
     )
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_an_argument_that_is_not_text_is_refused(command):
+    assert "UTF-8" in command("counts", os.fsdecode(b"caf\xe9")).failed()

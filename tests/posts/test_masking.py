@@ -80,6 +80,7 @@ def test_the_quick_filter_misses_nothing(texts):
         ("415\xa0555\xa00134", "[phone]"),
         ("415&nbsp;555&nbsp;0134", "[phone]"),
         ("(11) 91234-5678", "[phone]"),
+        ("98765 43210", "[phone]"),
     ],
 )
 def test_a_rejected_record_hides_what_its_post_would_have(records, text, shown):

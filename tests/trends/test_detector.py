@@ -148,6 +148,13 @@ def test_a_fault_told_in_other_words_later_is_still_one_incident():
     assert len(incidents(window_of(QUIET, usual, first, later))) == 1
 
 
+def test_posts_that_come_after_their_minute_was_examined_are_observed():
+    (early,) = incidents(window_of(QUIET, GREEN_LINE), ends=[620])
+    window = window_of(QUIET, GREEN_LINE, wave(610, 615, "green line again"))
+    (later,) = detect(PRODUCT, IncidentSettings(), window, KEYWORDS, lambda *_: True, [early], START + 620, START + 621)
+    assert later.observed == later.authors == early.observed + 12
+
+
 def test_a_fault_that_comes_back_is_a_new_incident():
     found = incidents(window_of(QUIET, GREEN_LINE, wave(800, 840, "a green line on the screen")))
     assert [(each.feature, minute(each.detected_at) // 100) for each in found] == [("screen", 6), ("screen", 8)]

@@ -60,6 +60,9 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     terminal.start_logging()
     try:
+        for word in sys.argv[1:]:
+            if any("\ud800" <= letter <= "\udfff" for letter in word) and not os.path.lexists(word):
+                raise FacetwatchError(f"The argument {word!a} is not text. Set the terminal to UTF-8.")
         app(prog_name="facetwatch")
     except FacetwatchError as error:
         sys.exit(f"Error: {terminal.printable(str(error), lines=True)}")

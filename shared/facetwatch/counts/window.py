@@ -57,8 +57,8 @@ class Window:
         tally = self.terms if other is None else self.load_pairs()
         key = _term(term) if other is None else _pair(term, other)
         hourly_until = self.closed_until if other is None else LAST_MINUTE
-        first = 0 if start is None else to_minute(start)
-        last = LAST_MINUTE if end is None else to_minute(end)
+        first = 0 if start is None else max(to_minute(start), 0)
+        last = LAST_MINUTE if end is None else min(to_minute(end), LAST_MINUTE)
         if first >= last:
             raise FacetwatchError("The time range is empty: its start must come before its end.")
         first = hour_start(first) if first < hourly_until else first

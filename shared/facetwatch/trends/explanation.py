@@ -31,7 +31,7 @@ def brought_up_to(
         observed=incident.observed + observed,
         expected=round(incident.expected + incident.usual_share * posts, 6),
     )
-    rows = evidence.one_each(evidence.holding([lead], start, minute))
+    rows = evidence.one_each(sampled := evidence.holding([lead], start, minute))
     if not len(rows):  # Deleted at their source.
         return incident
     own = evidence.posts[rows]
@@ -40,6 +40,7 @@ def brought_up_to(
     incident = replace(
         incident,
         terms=list(dict.fromkeys([incident.terms[0], *names])),
+        observed=max(incident.observed, len(sampled)),  # The sample also has posts that came late.
         authors=max(incident.authors, len(rows)),
         complaint_share=round(float(own["complaint"].to_numpy().mean()), 3),
         examples=examples(own),
