@@ -105,10 +105,10 @@ def _mentions(vocabulary: Vocabulary, readings: Readings) -> tuple[Ints, Ints, I
 
 
 def _voices(tokens: Tokens, term: Keys, start: Ints, words: Ints) -> Floats:
-    """Each mention's weight. Those of one term between the same two tokens, as a bot's are, weigh one together."""
-    key = np.append(np.where(tokens.kind == Kind.NUMBER, 0, tokens.key), np.uint64(0))
-    post = np.append(tokens.post, -1)
-    for beside in (start - 1, start + words):
+    """Each mention's weight. Those of one term amid the same four tokens, as a bot's are, weigh one together."""
+    key = np.pad(tokens.key * (tokens.kind != Kind.NUMBER), (0, 2))
+    post = np.pad(tokens.post, (0, 2), constant_values=-1)
+    for beside in (start - 2, start - 1, start + words, start + words + 1):
         term = join_keys(term, key[beside] * (post[beside] == post[start]))
     _, wording, count = np.unique(term, return_inverse=True, return_counts=True)
     return 1 / count[wording]
