@@ -20,7 +20,7 @@ consumer = KafkaConsumer(
     enable_auto_commit=False,
     max_poll_records=2000,
 )
-producer = KafkaProducer(bootstrap_servers=job.kafka, acks="all", linger_ms=100, batch_size=512 << 10)
+producer = KafkaProducer(bootstrap_servers=job.kafka, acks="all", linger_ms=1000, batch_size=960 << 10)
 counters = Redis.from_url(job.redis).pipeline(transaction=False)
 
 while True:

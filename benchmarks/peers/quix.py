@@ -61,7 +61,7 @@ app = Application(
     job.kafka,
     consumer_group=job.group,
     auto_offset_reset="earliest",
-    producer_extra_config={"linger.ms": 100, "batch.size": 512 << 10},
+    producer_extra_config={"linger.ms": 1000, "batch.size": 960 << 10},
     consumer_extra_config={"fetch.queue.backoff.ms": 20},
     loglevel="WARNING",
 )

@@ -10,8 +10,8 @@ TIMEOUT_S = 10  # A broker that is silent for this long is in an outage.
 CHECK_EVERY_S = 3
 CLOSE_S = 3
 MAX_RECORD_BYTES = 5 << 20
-PRODUCE_BATCH_BYTES = 512 << 10  # Within the 1 MB that a topic takes by default.
-LINGER_MS = 100  # flush() cuts it short.
+PRODUCE_BATCH_BYTES = 960 << 10  # Within the 1 MB that a topic takes by default.
+LINGER_MS = 1000  # Long, so that a batch leaves in one piece when flush() cuts it short.
 # The broker answers a fetch when it has this much or has waited this long: big batches under load, prompt ones without.
 FETCH_MIN_BYTES = 1 << 20
 FETCH_WAIT_MS = 100
