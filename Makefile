@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint servers bench chaos
+.PHONY: demo test lint servers bench bench-delay bench-memory bench-commands chaos
 
 demo: .venv/.installed  ## Replay a generated feed and write its report
 	$(BIN)/facetwatch demo
@@ -20,6 +20,9 @@ servers: .venv/.installed  ## Run Kafka on 9092 and Redis on 6379 until Ctrl-C
 
 bench: .venv/.installed-dev .venv/peers/.installed  ## Time Kafka in to Kafka out beside its peers: make bench TEXT=posts.jsonl
 	$(BIN)/python -m benchmarks.speed $(TEXT) $(ARGS)
+
+bench-delay bench-memory bench-commands: bench-%: .venv/.installed-dev  ## The rest of docs/performance.md, on the same TEXT
+	$(BIN)/python -m benchmarks.$* $(TEXT) $(ARGS)
 
 chaos: .venv/.installed-dev  ## Break a running system on purpose and check that nothing is lost
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
