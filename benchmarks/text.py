@@ -35,7 +35,8 @@ def make_records(texts: pl.Series, first: int, count: int, per_second: float, gr
     mark = number if growing else number // len(texts)
     post = pl.struct(
         id=(number + 10**17).cast(pl.String),
-        text=pl.format("w{} {}", mark, pl.lit(texts).gather(number % len(texts))),
+        # In two parts, since seven digits in a row would be examined as a phone number.
+        text=pl.format("w{}x{} {}", mark // 1000, mark % 1000, pl.lit(texts).gather(number % len(texts))),
         created_at=(START + (number / per_second * 1000).cast(pl.Int64) * timedelta(milliseconds=1)).dt.to_string(
             "%Y-%m-%dT%H:%M:%S%.3fZ"
         ),
