@@ -31,7 +31,7 @@ def fit_english(posts: Sequence[Post], lists: dict[str, list[str]], judge: TermJ
     table = np.zeros((len(COLUMNS), SLOTS), np.int8)
     add_weights(table, COMPLAINT, VALENCE_WEIGHT * _valences())
     add_weights(table, SENSE, OTHER_SENSE_WEIGHT * _other_senses(read_other_senses()))
-    priors = judge.judge(places)[:, FEATURE].astype(np.float32)
+    priors = judge.judge(places)[:, [0, 2]].astype(np.float32)
     english = English(np.array(words), keys, priors, table, np.zeros(2, np.float32))
 
     tokens = tokenize([post.text for post in posts])
@@ -55,8 +55,8 @@ def _other_senses(pairs: Sequence[str]) -> Floats:
     word = np.arange(len(pairs)) * 2 + ~leads
     if len(tokens.key) != 2 * len(pairs):
         raise ValueError("other-senses.txt: each entry must be two words")
-    cues = Surroundings.of(tokens, np.zeros(len(tokens.key), bool)).of_mentions(word, np.ones_like(word))
-    *_, with_before, with_after = cues.slots
+    surroundings = Surroundings.of(tokens, np.zeros(len(tokens.key), bool))
+    with_before, with_after = surroundings.of_pairs(word, np.ones_like(word)).slots
     return np.bincount(np.where(leads, with_after, with_before), minlength=SLOTS).clip(max=1).astype(np.float64)
 
 

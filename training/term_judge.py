@@ -15,23 +15,32 @@ from training.examples import Post, Role
 AXES, RIDGE = 256, 0.2
 PLAIN_PHRASES = 900
 MOST_FROM_POSTS = 0.7
-USUAL = np.array([0.15, 0.05], np.float32)
+USUAL = np.array([0.15, 0.05, 0.1], np.float32)
+SERVICE_LIST = "service-features"
 ANSWERS = {"features": (1, 0), "maybe-features": (0.5, 0), "faults": (0, 1)}  # Every other list is (0, 0).
 
 Answer = tuple[float, float]  # How far a term names a feature, and a fault.
 
 
 def fit_term_judge(lists: dict[str, list[str]], posts: Sequence[Post], encoder: Encoder) -> TermJudge:
-    answers = _answers(lists, posts)
-    targets = np.array(list(answers.values()), np.float32)
-    vectors = term_vectors(list(answers), encoder)
+    answers = _answers({name: terms for name, terms in lists.items() if name != SERVICE_LIST}, posts)
+    terms = list(dict.fromkeys([*answers, *lists[SERVICE_LIST]]))
+    of_services = np.isin(
+        [term.removesuffix("s") for term in terms], [t.removesuffix("s") for t in lists[SERVICE_LIST]]
+    )
+    vectors = term_vectors(terms, encoder)
     centre = vectors.mean(axis=0)
     axes = np.linalg.eigh(np.cov(vectors.T))[1][:, -AXES:].astype(np.float32)
     places = unit((vectors - centre) @ axes)
     examples = np.rint(places * 127).astype(np.int8)
     places = unit(examples.astype(np.float32))
-    weights = np.linalg.solve(likeness(places, places) + RIDGE * np.eye(len(places), dtype=np.float32), targets - USUAL)
-    return TermJudge(centre, axes, examples, weights.astype(np.float32), USUAL)
+    kernel = likeness(places, places) + RIDGE * np.eye(len(places), dtype=np.float32)
+    weights, answered = np.zeros((len(terms), len(USUAL)), np.float32), len(answers)
+    targets = np.array(list(answers.values()), np.float32)
+    # That a term is in the list for services says nothing of the first two answers.
+    weights[:answered, :2] = np.linalg.solve(kernel[:answered, :answered], targets - USUAL[:2])
+    weights[:, 2] = np.linalg.solve(kernel, of_services - USUAL[2])
+    return TermJudge(centre, axes, examples, weights, USUAL)
 
 
 def _answers(lists: dict[str, list[str]], posts: Sequence[Post]) -> dict[str, Answer]:

@@ -75,6 +75,15 @@ def test_a_vague_word_is_no_keyword_but_a_phrase_with_it_is(learn):
     assert names(learn(feed(*about("feature", 15), *about("dark mode", 15)))) == {*FEATURES, "dark mode"}
 
 
+def test_staff_are_a_feature_of_a_service_and_not_of_a_gadget(learn):
+    wordings = ["the {} let us down", "really good {} this time", "I was unhappy with the {}", "no fault with the {}"]
+    wordings += ["excellent {}", "the {} could be better", "we loved the {}", "poor {} for the money"]
+    staff = [wording.format("staff") for wording in wordings]
+    hotel = [wording.format(part) for wording in wordings for part in ("breakfast", "lobby", "location", "towels")]
+    assert "staff" in names(learn(pl.Series(staff + hotel), Product(name="Hotel Pipit")))
+    assert "staff" not in names(learn(feed(*staff)))
+
+
 def test_variants_merge_under_one_name(learn):
     model = learn(feed(*about("batteries", 3), *about("battrey", 3), *about("key board", 4), *about("#camera", 3)))
     assert names(model) == set(FEATURES)

@@ -29,11 +29,13 @@ def assemble(learned: Sequence[Keyword], product: Product, english: English) -> 
     return with_words(model, english, [], np.empty(0, np.uint64), np.empty(0))
 
 
-def with_words(model: Model, english: English, words: list[str], keys: Keys, strengths: Floats) -> Model:
+def with_words(
+    model: Model, english: English, words: list[str], keys: Keys, strengths: Floats, service: float = 0
+) -> Model:
     """The model with these strengths for these words, and for all others what their priors suggest."""
     others = ~np.isin(english.keys, keys)
     words, keys = [*words, *english.words[others].tolist()], np.append(keys, english.keys[others])
-    strengths = np.append(strengths, unread_strength(english.prior(english.keys[others])))
+    strengths = np.append(strengths, unread_strength(english.prior(english.keys[others], service)))
     kept = [row for row in np.flatnonzero(strengths > WEAKEST_WORD).tolist() if " " not in words[row]]
     return replace(
         model,

@@ -29,7 +29,7 @@ GIVEN, IN_SPECS, IN_ABOUT = 1.0, 0.3, 0.15
 TOPIC_FREEDOM = 10.0
 USUAL_SAMPLE = 2000
 COINED, COINED_PRIOR, COINED_USAGE = 0.7, 0.25, 0.6  # A coined word's spelling says little, so its contexts say more.
-IDIOM_FROM, IDIOM = 2.0, 1.0  # Neighbours that weigh this much against a mention make a set phrase: "share price".
+IDIOM_FROM, IDIOM = 1.5, 1.5  # Neighbours that weigh this much against a mention make a set phrase: "share price".
 ODD_BY, ODDITY = 3.5, 2.0  # A mention that reads this much worse than is usual for its term is in another sense.
 
 
@@ -98,8 +98,8 @@ def _mentions(vocabulary: Vocabulary, readings: Readings) -> tuple[Ints, Ints, I
     at = outside(covered, terms.start, terms.words)
     row, start, words = vocabulary.rows(terms.key[at]), terms.start[at], terms.words[at]
     odds = (readings.mentions[start] + readings.mentions[start + words - 1]) / 2
-    beside = Surroundings.of(terms.tokens, covered > 0).of_mentions(start, words)
-    odds += IDIOM * np.minimum(0, beside.weigh(English.load().cue_table, SENSE) + IDIOM_FROM)
+    pairs = Surroundings.of(terms.tokens, covered > 0).of_pairs(start, words)
+    odds += IDIOM * np.minimum(0, pairs.weigh(English.load().cue_table, SENSE) + IDIOM_FROM)
     kept = (row >= 0) & ~np.isnan(odds)
     return terms.post[at][kept], row[kept], start[kept], words[kept], odds[kept]
 

@@ -42,10 +42,19 @@ class Surroundings:
 
     def of_mentions(self, start: Ints, length: Ints) -> "Cues":
         """The tokens on either side: beside any term ("to … for"), and beside this one ("screen for")."""
-        end = start + length - 1
-        before, after = np.where(self.following[start - 1] == _EDGE, _EDGE, self.key[start - 1]), self.following[end]
-        slots = [_slot(0, before), _slot(1, after), _slot(before, self.key[start]), _slot(~self.key[end], after)]
+        before, after = self._beside(start, length)
+        pairs = self.of_pairs(start, length)
+        return Cues(pairs.row, [_slot(0, before), _slot(1, after), *pairs.slots], pairs.scale)
+
+    def of_pairs(self, start: Ints, length: Ints) -> "Cues":
+        """Each mention with the token before it, and with the token after it."""
+        before, after = self._beside(start, length)
+        slots = [_slot(before, self.key[start]), _slot(~self.key[start + length - 1], after)]
         return Cues(np.arange(len(start)), slots, np.ones(len(start)))
+
+    def _beside(self, start: Ints, length: Ints) -> tuple[Ints, Ints]:
+        first = self.following[start - 1] == _EDGE
+        return np.where(first, _EDGE, self.key[start - 1]), self.following[start + length - 1]
 
 
 @dataclass(frozen=True)

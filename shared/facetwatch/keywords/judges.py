@@ -18,6 +18,7 @@ from facetwatch.keywords.lookup import KeyIndex
 
 WEIGHTS_FOLDER = Path(__file__).parent / "weights"
 SURE = 4.0  # The log-odds of a term that is known to name a feature.
+SURE_OF_SERVICE = 2.5  # Less, since a service's features are everyday words.
 
 
 class _Shipped:
@@ -79,13 +80,18 @@ class TermJudge(_Shipped):
         return unit((vectors - self.centre) @ self.axes)
 
     def judge(self, places: Vectors) -> Floats:
-        """Log-odds that each term names a feature, and that it names a fault, in two columns."""
+        """Log-odds that each term names a feature, a fault, and a feature of a service, in three columns."""
         share = likeness(places, self._examples) @ self.weights + self.usual
         return np.clip((2 * share.astype(np.float64) - 1) * SURE, -SURE, SURE)
 
     @cached_property
     def _examples(self) -> Vectors:
         return unit(self.examples.astype(np.float32))
+
+
+def suited(general: Floats, of_service: Floats, service: float) -> Floats:
+    """Priors for a product that is this far a service, from 0 to 1. "Staff" is a hotel's feature, not a phone's."""
+    return np.asarray(general + service * (of_service.clip(max=SURE_OF_SERVICE) - general).clip(min=0))
 
 
 def likeness(some: Vectors, others: Vectors) -> Vectors:
@@ -98,15 +104,16 @@ class English(_Shipped):
 
     words: NDArray[np.str_]  # Common ones,
     keys: Keys  # and their stems.
-    priors: Vectors  # Log-odds that each names a feature.
+    priors: Vectors  # Log-odds that each names a feature, and a feature of a service.
     cue_table: Table
     biases: Vectors
 
     def has(self, keys: Keys) -> Bools:
         return self._index.places(keys) >= 0
 
-    def prior(self, keys: Keys) -> Floats:
-        return np.append(self.priors.astype(np.float64), -SURE)[self._index.places(keys)]
+    def prior(self, keys: Keys, service: float = 0) -> Floats:
+        general, of_service = self.priors.astype(np.float64).T
+        return np.append(suited(general, of_service, service), -SURE)[self._index.places(keys)]
 
     @cached_property
     def _index(self) -> KeyIndex:

@@ -59,7 +59,7 @@ class Learner:
 
     def judge_terms(self, terms: list[str], product: Product) -> tuple[Floats, Floats]:
         """From each term alone, the probability that it names a feature, and that it names a fault."""
-        feature, fault = TermJudge.load().judge(self._reader.place_terms(terms)).T
+        feature, fault, _ = TermJudge.load().judge(self._reader.place_terms(terms)).T
         keys = keys_of(terms)
         masked = np.isin(keys, keys_of(masked_terms(product)))
         feature[np.isin(keys, keys_of(given_terms(product)))] = SURE
@@ -91,7 +91,7 @@ class Learner:
         ]
         names = [spellings[0] for spellings in vocabulary.spellings]
         model = assemble(keywords, product, english)
-        model = with_words(model, english, names, vocabulary.keys, log_odds(beliefs.terms))
+        model = with_words(model, english, names, vocabulary.keys, log_odds(beliefs.terms), vocabulary.service)
         model = replace(model, masks=vocabulary.masks, doubts=find_doubts(vocabulary, beliefs, candidates))
         return teach_features(model, readings, beliefs, self.settings.recall_weight), readings
 

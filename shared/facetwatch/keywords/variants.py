@@ -16,6 +16,8 @@ def find_variants(heads: Sequence[str], words: set[str], phrases: Sequence[str])
 
     >>> find_variants(["battery", "webos", "trackpad"], {"batery", "butter", "webos3"}, ["track pad", "battery pack"])
     {'batery': 'battery', 'webos3': 'webos', 'track pad': 'trackpad'}
+    >>> find_variants(["app store", "appstore"], set(), ["app store"])
+    {'appstore': 'app store'}
     """
     rank = {head: place for place, head in enumerate(heads)}
     slips = [
@@ -30,7 +32,10 @@ def find_variants(heads: Sequence[str], words: set[str], phrases: Sequence[str])
     for word in sorted(word for word in words if not word.isalpha()):
         if (versioned := _VERSIONED.fullmatch(word)) and versioned[1] in rank:
             found[word] = versioned[1]
-    found |= {phrase: joined for phrase in phrases if (joined := phrase.replace(" ", "")) in rank}
+    for phrase in phrases:
+        if (joined := phrase.replace(" ", "")) in rank:
+            head, variant = sorted([phrase, joined], key=lambda term: rank.get(term, len(rank)))
+            found[variant] = head
     return {variant: _root(head, found) for variant, head in found.items()}
 
 

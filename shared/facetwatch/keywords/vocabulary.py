@@ -8,9 +8,8 @@ import numpy as np
 
 from facetwatch.arrays import Bools, Floats, Ints, Keys, distinct
 from facetwatch.config import Product
-from facetwatch.keywords.cues import FEATURE
 from facetwatch.keywords.encoder import Vectors
-from facetwatch.keywords.judges import SURE, English, TermJudge
+from facetwatch.keywords.judges import SURE, English, TermJudge, suited
 from facetwatch.keywords.languages import in_ascii
 from facetwatch.keywords.lookup import KeyIndex, Phrases, keys_of, outside
 from facetwatch.keywords.reader import Reader
@@ -20,6 +19,7 @@ from facetwatch.keywords.wishes import given_terms, masked_terms
 from facetwatch.text import Kind
 
 MOST_WORDS, MOST_PHRASES = 1500, 400
+SERVICE_SHARES = (0.4, 0.6)
 PROMISING = -1.5  # A word with this prior is weighed however rare it is, and its variants are looked for.
 
 
@@ -37,6 +37,7 @@ class Vocabulary:
     index: KeyIndex  # Of the terms' keys and their variants' keys,
     row_of: Ints  # and the row that each of those belongs to.
     masks: list[str]  # The product's names and the blocked terms, with their variants.
+    service: float  # How far the product is a service, from 0 to 1.
 
     def rows(self, keys: Keys) -> Ints:
         """The row of each key, or -1."""
@@ -56,9 +57,11 @@ def gather_vocabulary(sample: Sample, product: Product, earlier: Sequence[str], 
     keys, names = np.array(list(spelt), np.uint64), [spellings[0] for spellings in spelt.values()]
     places = reader.place_terms(names)
     is_given = np.isin(keys, keys_of(given))
-    priors = np.where(is_given, SURE, TermJudge.load().judge(places)[:, FEATURE])
-
     posts = sample.index.count(keys)
+    general, _, of_service = TermJudge.load().judge(places).T
+    service = _service_likeness(general, of_service, posts)
+    priors = np.where(is_given, SURE, suited(general, of_service, service))
+
     coined = ~English.load().has(keys) & (posts >= FEWEST_POSTS)
     order = np.lexsort((-posts, ~np.isin(keys, keys_of(wanted))))
     heads = {mask.lower(): -1 for mask in masks}
@@ -89,7 +92,14 @@ def gather_vocabulary(sample: Sample, product: Product, earlier: Sequence[str], 
         index=KeyIndex(all_keys),
         row_of=row_of,
         masks=masks,
+        service=service,
     )
+
+
+def _service_likeness(general: Floats, of_service: Floats, posts: Ints) -> float:
+    """From 0 to 1, by whether the feed's likely features are mostly a service's or mostly a gadget's."""
+    service, gadget = posts @ ((of_service > 1) & (general < 1)), posts @ ((general > 1) & (of_service < 1))
+    return float(np.interp(service / (service + gadget + 5), SERVICE_SHARES, (0, 1)))
 
 
 def _weighed(sample: Sample, masks: list[str], wanted: list[str]) -> Keys:
@@ -103,7 +113,7 @@ def _weighed(sample: Sample, masks: list[str], wanted: list[str]) -> Keys:
         keys = distinct(terms.key[fit & (terms.words == words)])
         posts = sample.index.count(keys)
         commonest = np.argsort(-posts, kind="stable")[:most]
-        chosen += [keys[commonest[posts[commonest] >= fewest]], keys[English.load().prior(keys) > PROMISING]]
+        chosen += [keys[commonest[posts[commonest] >= fewest]], keys[English.load().prior(keys, service=1) > PROMISING]]
     free = terms.key[outside(covered, terms.start, terms.words)]
     return distinct(np.concatenate([*chosen, free[KeyIndex(keys_of(wanted)).find(free)[0]]]))
 
