@@ -35,11 +35,15 @@ def make_records(texts: pl.Series, first: int, count: int, per_second: float, gr
     mark = number if growing else number // len(texts)
     post = pl.struct(
         id=(number + 10**17).cast(pl.String),
-        # In two parts, since seven digits in a row would be examined as a phone number.
-        text=pl.format("w{}x{} {}", mark // 1000, mark % 1000, pl.lit(texts).gather(number % len(texts))),
+        text=pl.format("{} {}", _word(mark), pl.lit(texts).gather(number % len(texts))),
         created_at=(START + (number / per_second * 1000).cast(pl.Int64) * timedelta(milliseconds=1)).dt.to_string(
             "%Y-%m-%dT%H:%M:%S%.3fZ"
         ),
-        author=pl.format("user-{}", number),
+        author=_word(number),
     )
     return pl.select(post.struct.json_encode().cast(pl.Binary)).to_series().to_list()
+
+
+def _word(number: pl.Expr) -> pl.Expr:
+    """In two parts, since seven digits in a row would be examined as a phone number."""
+    return pl.format("w{}x{}", number // 1000, number % 1000)
