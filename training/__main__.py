@@ -13,7 +13,7 @@ from training.examples import read_posts, read_terms, vary
 from training.post_judge import Example, encode, fit_post_judge
 from training.term_judge import fit_term_judge
 
-FOLDS = 4
+COPIES, FOLDS = 4, 4
 
 
 def main() -> None:
@@ -21,25 +21,27 @@ def main() -> None:
     parser.add_argument("--validate", action="store_true")
     validating = parser.parse_args().validate
     encoder, written, terms = load_encoder(), read_posts(), read_terms()
-    posts = written + [vary(post, terms) for post in written]
-    print(f"Encoding {len(written):,} posts and a varied copy of each.")
-    examples = [encode(post, encoder) for post in posts]
+    copies = [[vary(post, terms, seed) for post in written] for seed in range(COPIES)]
+    print(f"Encoding {len(written):,} posts and {COPIES} varied copies of each.")
+    examples = [encode(post, encoder) for post in written]
+    example_sets = [examples + [encode(post, encoder) for post in copy] for copy in copies]
     if validating:
-        validate(examples[: len(written)], examples)
+        validate(examples, example_sets)
         return
     term_judge = fit_term_judge(terms, written, encoder)
-    fit_post_judge(examples, np.random.default_rng(0)).save()
-    fit_english(posts, terms, term_judge, encoder).save()
+    fit_post_judge(example_sets, np.random.default_rng(0)).save()
+    fit_english(written + copies[0], terms, term_judge, encoder).save()
     term_judge.save()
     print(f"Wrote {WEIGHTS_FOLDER}.")
 
 
-def validate(written: Sequence[Example], examples: Sequence[Example]) -> None:
+def validate(written: Sequence[Example], example_sets: Sequence[Sequence[Example]]) -> None:
     kinds = sorted({example.kind for example in written})
     said, truth = [], []
     for fold in range(FOLDS):
         unseen = kinds[fold::FOLDS]
-        judge = fit_post_judge([e for e in examples if e.kind not in unseen], np.random.default_rng(0))
+        seen = [[example for example in examples if example.kind not in unseen] for examples in example_sets]
+        judge = fit_post_judge(seen, np.random.default_rng(0))
         said += [judge.judge(example.vectors)[1] > 0 for example in written if example.kind in unseen]
         truth += [example.answers for example in written if example.kind in unseen]
     for column, answer in enumerate(["about a feature", "complaint"]):

@@ -65,13 +65,14 @@ def read_other_senses() -> list[str]:
     return _entries(FOLDER / "other-senses.txt")
 
 
-def vary(post: Post, terms: dict[str, list[str]]) -> Post:
+def vary(post: Post, terms: dict[str, list[str]], seed: int) -> Post:
     """A copy with other features, other names and a feed's litter, so that a judge must learn from the context."""
-    rng = random.Random(post.text)
+    rng = random.Random(f"{seed} {post.text}")
     spans = []
     for text, role in post.spans:
         if role is Role.FEATURE and rng.random() < 0.6:
-            text = rng.choice([rng.choice(terms["features"]), _coin(rng, terms)])
+            listed = rng.choice(terms[rng.choice(["features", "features", "service-features"])])
+            text = rng.choice([listed, _coin(rng, terms)])
         elif role is Role.NAME:
             text = NAME if rng.random() < 0.6 else rng.choice([_coin(rng, terms), rng.choice(terms["brands"])])
         spans.append((text, role))

@@ -10,7 +10,7 @@ from facetwatch.keywords.judges import PostJudge
 from facetwatch.keywords.odds import probability
 from training.examples import Post
 
-MEMBERS, HIDDEN, EPOCHS, BATCH_POSTS = 4, 96, 5, 32
+HIDDEN, EPOCHS, BATCH_POSTS = 96, 5, 32
 LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 2e-3, 1.0, 0.3
 
 
@@ -28,15 +28,15 @@ def encode(post: Post, encoder: Encoder) -> Example:
     return Example(post.kind, encoder.read(words), np.array([0, *mentions, 0], np.float32), answers)
 
 
-def fit_post_judge(examples: Sequence[Example], rng: np.random.Generator) -> PostJudge:
-    """Several small judges side by side in one, which gives the mean of their answers. One alone varies by its seed."""
-    members = [_fit_member(examples, rng) for _ in range(MEMBERS)]
+def fit_post_judge(example_sets: Sequence[Sequence[Example]], rng: np.random.Generator) -> PostJudge:
+    """A small judge for each set, side by side in one, which gives their mean answer. One alone varies by its seed."""
+    members = [_fit_member(examples, rng) for examples in example_sets]
     return PostJudge(
         hidden=np.hstack([member.hidden for member in members]),
         hidden_bias=np.hstack([member.hidden_bias for member in members]),
-        mention=np.hstack([member.mention for member in members]) / MEMBERS,
+        mention=np.hstack([member.mention for member in members]) / len(members),
         mention_bias=np.mean([member.mention_bias for member in members], axis=0),
-        post=np.hstack([member.post.reshape(2, HIDDEN, 2) for member in members]).reshape(-1, 2) / MEMBERS,
+        post=np.hstack([member.post.reshape(2, HIDDEN, 2) for member in members]).reshape(-1, 2) / len(members),
         post_bias=np.mean([member.post_bias for member in members], axis=0),
     )
 
