@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from http import HTTPStatus
 from http.client import HTTPConnection
 from pathlib import Path
@@ -32,10 +32,12 @@ class Service(Server):
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
-    def is_ready(self) -> bool:
-        with closing(HTTPConnection(self.address, timeout=PATIENCE_S)) as connection:
+    def is_ready(self) -> bool | None:
+        """None if it gives no answer, as when it is ending. Whoever waits then finds out why from its log."""
+        with suppress(ConnectionError), closing(HTTPConnection(self.address, timeout=PATIENCE_S)) as connection:
             connection.request("GET", "/readyz")
             return connection.getresponse().status == HTTPStatus.OK
+        return None
 
 
 def environment(config: Mapping[str, Any]) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """`make chaos` in short: each kind of fault once."""
 
+import socket
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from benchmarks.chaos.faults import FAULTS
 from benchmarks.chaos.run import run
 from benchmarks.chaos.verdict import raised_twice
+from benchmarks.processes import Service
 from facetwatch.records import Incident
 
 
@@ -14,6 +17,13 @@ def test_nothing_is_lost_or_doubled_through_every_kind_of_fault(tmp_path):
     checks = run(tmp_path, seed=1, posts=10_000, faults=len(FAULTS), client="kafka-python")
     assert checks
     assert [claim for holds, claim in checks if not holds] == []
+
+
+def test_a_service_that_hangs_up_is_neither_ready_nor_waiting(tmp_path):
+    service = Service("tagger", tmp_path, {})
+    with socket.create_server(("127.0.0.1", service.port)) as listener, ThreadPoolExecutor(1) as thread:
+        thread.submit(lambda: listener.accept()[0].close())
+        assert service.is_ready() is None
 
 
 def incident(name, term, first_hour, last_hour, resolved=False):
