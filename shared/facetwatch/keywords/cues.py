@@ -66,7 +66,7 @@ class Cues:
     scale: Floats  # For each row.
 
     def weigh(self, table: Table, column: int) -> Floats:
-        weights = sum((table[column].take(slots) for slots in self.slots), np.zeros(len(self.row)))
+        weights = sum((table[column].take(slots) for slots in self.slots), np.zeros(len(self.row), np.int16))
         return np.bincount(self.row, weights, len(self.scale)) * self.scale * _STEP
 
 

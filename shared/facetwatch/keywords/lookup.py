@@ -11,19 +11,23 @@ _SIEVE_MASK = (1 << 18) - 1
 
 
 class KeyIndex:
-    """An exact lookup. A sieve on the keys' low bits spares most of them the binary search."""
+    """An exact lookup. A sieve on the keys' low bits rejects most misses, and places most hits."""
 
     def __init__(self, keys: Keys) -> None:
         self._order = np.argsort(keys, kind="stable")
         self._sorted = keys[self._order]
-        self._sieve = np.zeros(_SIEVE_MASK + 1, bool)
-        self._sieve[keys.view(np.int64) & _SIEVE_MASK] = True
+        slots, first = np.unique(self._sorted.view(np.int64) & _SIEVE_MASK, return_index=True)
+        self._sieve, self._first = np.zeros(_SIEVE_MASK + 1, bool), np.zeros(_SIEVE_MASK + 1, np.int32)
+        self._sieve[slots], self._first[slots] = True, first
 
     def find(self, keys: Keys) -> tuple[Ints, Ints]:
         """Which of these keys are in the index, and the place of each among the keys that it was built from."""
-        at = np.flatnonzero(self._sieve[keys.view(np.int64) & _SIEVE_MASK])
-        place = np.searchsorted(self._sorted, keys[at]).clip(max=len(self._sorted) - 1)
-        same = self._sorted[place] == keys[at]
+        slots = keys.view(np.int64) & _SIEVE_MASK
+        at = np.flatnonzero(self._sieve.take(slots))
+        place, wanted = self._first.take(slots[at]), keys[at]
+        other = np.flatnonzero(self._sorted[place] != wanted)
+        place[other] = np.searchsorted(self._sorted, wanted[other]).clip(max=len(self._sorted) - 1)
+        same = self._sorted[place] == wanted
         return at[same], self._order[place[same]]
 
     def places(self, keys: Keys) -> Ints:
