@@ -1,6 +1,5 @@
 """How a service stops when asked, and how it outlives an outage."""
 
-import gc
 import logging
 import signal
 import threading
@@ -16,9 +15,6 @@ log = logging.getLogger(__name__)
 
 FIRST_PAUSE_S = 0.25
 LONGEST_PAUSE_S = 5.0
-# A batch keeps several objects alive for each record. Python's default of 700 would have it search them for cycles
-# over and over, which doubles the cost of a post under kafka-python.
-GC_OBJECTS = 200_000
 
 
 class Service(Protocol):
@@ -29,7 +25,6 @@ class Service(Protocol):
 
 def run_services(services: Sequence[Service], metrics: MetricsSettings, stop: threading.Event) -> None:
     """Run each in a thread until `stop`. If one fails, the others finish their batch, and its error is raised."""
-    gc.set_threshold(GC_OBJECTS)
     with serve_metrics(metrics, [service.health for service in services]), ThreadPoolExecutor(len(services)) as threads:
         running = [threads.submit(service.run, stop) for service in services]
         for each in running:

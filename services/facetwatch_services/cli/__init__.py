@@ -24,6 +24,7 @@ from facetwatch_services.cli import (
     run,
     terminal,
 )
+from facetwatch_services.runtime import tune_process
 
 app = typer.Typer(
     help="Learn a product's features from posts about it, and raise one explained alert when talk about one breaks.",
@@ -56,7 +57,7 @@ def _own_flags(
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle threads spin.
+    tune_process()
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     terminal.start_logging()
     try:

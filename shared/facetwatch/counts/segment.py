@@ -38,6 +38,10 @@ class Segment:
 
     def between(self, start: int, end: int) -> Self:
         """Both must be whole hours, which is how pairs are counted."""
+        if (span := self.span) and start <= span[0] and span[1] < end:
+            return self
+        if not span or span[1] < start or end <= span[0]:
+            return self.sum([])
         posts = self.sample.filter(pl.col("minute").is_between(start, end, closed="left"))
         return type(self)(self.terms.between(start, end), self.pairs.between(start, end), posts, self.closed)
 

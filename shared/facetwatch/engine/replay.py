@@ -12,7 +12,7 @@ from facetwatch.engine.analyst import Analyst
 from facetwatch.engine.schedule import Schedule
 from facetwatch.engine.tagger import Reach, Tagger, Work
 from facetwatch.keywords import Learner
-from facetwatch.minutes import DAY, HOUR, MINUTE_MS, now_ms
+from facetwatch.minutes import DAY, HOUR, MINUTE_MS, hour_start, now_ms
 from facetwatch.posts.spool import Spool
 from facetwatch.store import Store
 from facetwatch.store.lease import Lease
@@ -21,7 +21,7 @@ from facetwatch.trends.clock import SKEW_MS
 FIRST_MODEL_POSTS = 5000
 KEPT_POSTS = 200_000  # A replay is read as a whole, so it keeps at least this many, however long they span.
 ZONE_AHEAD_MS = 14 * HOUR * MINUTE_MS  # A fresh export in local time, read as UTC, may end this far in the future.
-STEP_MINUTES, FEWEST_STEP_POSTS, MOST_STEP_POSTS = 6 * HOUR, 1000, 40_000
+STEP_MINUTES, FEWEST_STEP_POSTS, MOST_STEP_POSTS = 6 * HOUR, 1000, 50_000
 
 
 class Replay:
@@ -110,5 +110,9 @@ class Replay:
     def _next_step(self) -> int:
         if self._taken >= len(self._times):
             return MOST_STEP_POSTS
-        until = np.searchsorted(self._times, self._times[self._taken] + STEP_MINUTES * MINUTE_MS)
-        return int(np.clip(until - self._taken, FEWEST_STEP_POSTS, MOST_STEP_POSTS))
+        # A step that ends with an hour leaves no segment to be split when the hour closes.
+        hour = hour_start(self._times[self._taken] // MINUTE_MS)
+        ends = (hour + np.arange(HOUR, STEP_MINUTES + 1, HOUR)) * MINUTE_MS
+        sizes = np.searchsorted(self._times, ends) - self._taken
+        fitting = sizes[sizes <= MOST_STEP_POSTS]
+        return max(int(fitting[-1]), FEWEST_STEP_POSTS) if len(fitting) else MOST_STEP_POSTS

@@ -9,7 +9,7 @@ from facetwatch.arrays import Floats, Ints, Keys, unpack
 from facetwatch.config.incidents import IncidentSettings
 from facetwatch.counts.tally import Tally, Total
 from facetwatch.minutes import DAY
-from facetwatch.trends.shares import BASELINE_POSTS, Baseline, baseline_before, baseline_start
+from facetwatch.trends.shares import BASELINE_POSTS, UNSEEN_MENTIONS, baseline_before, baseline_start
 
 WINDOWS_MINUTES = (DAY, 360, 120, 30, 10, 3)
 SLOW_DAY_POSTS = 500  # A busier feed has enough posts in six hours, and over a day its topics drift.
@@ -50,26 +50,26 @@ def find_bursts(terms: Tally, start: int, end: int, settings: IncidentSettings) 
     ends = ends[(ends > start) & (ends <= end)]
     entry = np.flatnonzero((terms.minutes >= start) & (terms.minutes < end))
     entry = entry[np.searchsorted(entry, terms.first_term) :]
+    at = np.searchsorted(ends, terms.minutes[entry] + 1)
     least = alarm_surprise(terms, ends, settings)
+    lately = terms.count_back(entry, (ends - baseline_start(terms, ends))[at])
     bursts: list[Burst] = []
     for minutes in WINDOWS_MINUTES:
         posts = terms.count(Total.COUNTED, ends - minutes, ends)
-        since = baseline_start(terms, ends - minutes)
-        earlier_posts = terms.count(Total.COUNTED, since, ends - minutes)
+        earlier_posts = terms.count(Total.COUNTED, baseline_start(terms, ends - minutes), ends - minutes)
         testable = (earlier_posts >= LEAST_BASELINE_POSTS) & ((minutes < DAY) | (posts < SLOW_DAY_POSTS))
         if not testable.any():
             continue
         # Windows get shorter, so a term with too few mentions for this one is out of them all.
         mentions = terms.count_back(entry, minutes)
-        entry, mentions = entry[mentions >= settings.min_authors], mentions[mentions >= settings.min_authors]
-        key, minute = unpack(terms.packed[entry])
-        at = np.searchsorted(ends, minute + 1)
-        earlier = terms.count_back(entry, (ends - since)[at]) - mentions
-        expected = posts[at] * Baseline(earlier.astype(float), earlier_posts[at].astype(float)).share
+        enough = mentions >= settings.min_authors
+        entry, at, lately, mentions = entry[enough], at[enough], lately[enough], mentions[enough]
         # The exact test is slow, and few pass this rough one, which only ever overrates a surprise.
-        hopeful = testable[at] & (mentions >= LEAST_LIFT * expected)
-        hopeful &= mentions * np.log10(mentions / expected) >= least[at]
-        bursts += _test(terms, key[hopeful], minute[hopeful] + 1, minutes, least[at[hopeful]])
+        lift = mentions / (lately - mentions + UNSEEN_MENTIONS) * (testable * (earlier_posts + 1) / posts)[at]
+        hopeful = np.flatnonzero(lift >= LEAST_LIFT)
+        hopeful = hopeful[mentions[hopeful] * np.log10(lift[hopeful]) >= least[at[hopeful]]]
+        key, minute = unpack(terms.packed[entry[hopeful]])
+        bursts += _test(terms, key, minute + 1, minutes, least[at[hopeful]])
     return bursts
 
 
