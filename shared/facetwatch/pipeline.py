@@ -1,5 +1,7 @@
 """`analyze`: files in, a folder of results out."""
 
+import os
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -61,6 +63,8 @@ def analyze(
         with (folder / "tagged.jsonl").open("wb", buffering=0) as lines:
             for tagged in replay.run():
                 tagged_lines(tagged).to_frame().write_csv(lines, include_header=False, quote_style="never")
+                if sys.platform == "linux":  # Let the kernel reuse these pages, which is cheaper than new ones.
+                    os.posix_fadvise(lines.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
                 on_progress("Tagging and watching", done := done + len(tagged), len(posts))
 
         on_progress("Building facets and the report", 0, None)
