@@ -7,7 +7,7 @@ from facetwatch.counts.window import Window
 from facetwatch.store.findings import Checkpoint
 
 FIRST_POSTS = 50  # Until there are this many, the seeds and documents are the better guide.
-SETTLED_POSTS = 5000
+SETTLED_POSTS = 3000  # About as many as a learning reads.
 
 
 @dataclass(frozen=True)
