@@ -13,8 +13,8 @@ _ENVIRONMENT = {
     # Batches are too small to gain from threads, and idle ones spin. More taggers are the way to more cores.
     "OPENBLAS_NUM_THREADS": "1",
     "POLARS_MAX_THREADS": "1",
-    # Polars would hand freed pages back after half a second, and fault them in again for the next batch.
-    "_RJEM_MALLOC_CONF": "dirty_decay_ms:5000",
+    # Polars would hand freed pages back within half a second, large blocks at once, and then fault them in again.
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:5000,oversize_threshold:0",
 }
 
 

@@ -21,6 +21,8 @@ def as_typed(text: str) -> str:
     ('Q&A\\non <b>', 'Very slow')
     """
     text = _COLOUR.sub("", text)
+    if "<" not in text:
+        return decode_entities(text)
     if _FIRST_BLOCK.match(text) and text.rstrip().endswith(("</p>", "</div>")):
         return html_to_text(text)
     return decode_entities(_LINE_BREAK.sub("\n", _ANCHOR.sub(r"\1", text)))

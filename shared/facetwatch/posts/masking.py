@@ -101,9 +101,9 @@ def rewrite(texts: pl.Series, chosen: pl.Series, change: Callable[[str], str]) -
 
 
 def _disguise_author(author: str) -> str:
-    if _BARE_PHONE.fullmatch(author) or (mask_text(author) != author and "@" not in author):
-        return _alias(re.sub(r"[\W_]", "", author))
-    return _alias(author) if mask_text(author) != author else author
+    if not _BARE_PHONE.fullmatch(author) and mask_text(author) == author:
+        return author
+    return _alias(author if "@" in author else re.sub(r"[\W_]", "", author))
 
 
 def _alias(name: str) -> str:

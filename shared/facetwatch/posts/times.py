@@ -66,7 +66,7 @@ def parse_times(spellings: pl.Series, settings: InputSettings) -> pl.Series:
     for pattern, layout in () if settings.time_format else (*_COMMON, *_SLASHED.get(settings.date_order or "", ())):
         if times.null_count() > spellings.null_count() and (fits := spellings.str.contains(pattern)).any():
             fitting = spellings if fits.all() else spellings.zip_with(fits, spellings.clear(len(fits)))
-            read = fitting.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_physical()
+            read = fitting.str.to_datetime(layout, time_unit="ms", strict=False).to_physical()
             times = times.zip_with(times.is_not_null(), read)
     unread = times.is_null() | (times < 0) | (times >= _END_MS)
     if (unread := unread & spellings.is_not_null()).any():
