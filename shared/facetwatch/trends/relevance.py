@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from statistics import fmean
+from itertools import accumulate
 
+import numpy as np
 import polars as pl
 
 from facetwatch.config import Product
@@ -17,16 +18,17 @@ LEAST_TALK, LEAST_BACKED_TALK = 0.6, 0.4
 
 class Relevance:
     def __init__(self, learner: Learner, product: Product) -> None:
-        self._learner = learner
-        self._product = product
         # A burst that does not matter is asked about again in each minute that it lasts.
         self._judge_post = lru_cache(2000)(lambda text: float(learner.judge_posts([text], product)[0]))
+        self._judge_word = lru_cache(2000)(lambda word: np.ravel(learner.judge_terms([word], product)))
 
     def matters(self, terms: Sequence[Companion], posts: pl.DataFrame) -> bool:
         words = {word for term in terms if term.share >= 0.5 for word in (term.name, *term.name.split())}
-        names_feature, names_fault = (odds.max() >= 0.5 for odds in self._learner.judge_terms([*words], self._product))
+        names_feature, names_fault = np.max([self._judge_word(word) for word in words], axis=0) >= 0.5
         complaining = posts["complaint"].to_numpy().mean() >= 0.5
         if complaining and names_fault:
             return True
-        talk = fmean(map(self._judge_post, posts["text"].gather_every(len(posts) // JUDGED_POSTS + 1)))
-        return talk >= (LEAST_BACKED_TALK if complaining or names_feature else LEAST_TALK)
+        texts = posts["text"].gather_every(len(posts) // JUDGED_POSTS + 1)
+        most_doubt = len(texts) * (1 - (LEAST_BACKED_TALK if complaining or names_feature else LEAST_TALK))
+        # The encoder is slow, so stop reading once the answer is no.
+        return all(doubt <= most_doubt for doubt in accumulate(1 - self._judge_post(text) for text in texts))
