@@ -13,9 +13,9 @@ def asked(outcome):
 def test_answers_are_saved_and_not_asked_again(command, results):
     outcome = command("review", "--from", results[0], "--terms", 4, typed=b"y\nwhat\nNO\n\nq\n")
     yes, no, skipped, _ = asked(outcome)
-    assert "1 pinned, 1 blocked" in outcome.out
+    assert "1 added to the seeds, 1 blocked" in outcome.out
     product = load_settings(CONFIG).product()
-    assert (product.name, product.pin, product.block) == ("Pipit 3", ("wallet", yes), ("camera", no))
+    assert (product.name, product.seeds, product.block) == ("Pipit 3", ("battery", yes), ("camera", no))
     assert asked(command("review", "--from", results[0])) == [skipped]
 
 
@@ -23,7 +23,7 @@ def test_the_file_keeps_its_comments_and_its_other_products(command, results):
     before = '# Ours\r\n[[products]]\r\nname = "Wren"\r\n\r\n[[products]]\r\nname = "pipit 3"  # The new one\r\n'
     CONFIG.write_bytes(before.encode())
     first, _ = asked(command("review", "--from", results[0], typed=b"yes\n"))
-    assert CONFIG.read_bytes().decode() == f'{before}pin = ["{first}"]\r\n'
+    assert CONFIG.read_bytes().decode() == f'{before}seeds = ["{first}"]\r\n'
 
 
 def test_no_answer_writes_no_file(command, results):

@@ -30,6 +30,11 @@ def test_a_pin_is_a_keyword_though_no_post_holds_it(wished):
     assert tag_one(wished, "the lanyard on my Pipit snapped")["features"] == ["lanyard"]
 
 
+def test_a_pin_tags_whatever_the_words_around_it(wished):
+    tagged = tag_one(wished, "RT to win a free #lanyard in our giveaway! Shares are up 3% https://example.com")
+    assert (tagged["feature_related"], tagged["score"], tagged["features"]) == (True, 1, ["lanyard"])
+
+
 def test_a_pin_may_hold_the_name_of_the_product(wished):
     assert tag_one(wished, "Pipit Pay is not working")["features"] == ["Pipit Pay"]
 

@@ -25,7 +25,7 @@ class ProductFlags:
     seeds: Annotated[list[str] | None, _option("--seed", "TERM", "A feature that you know it has.")] = None
     specs: Annotated[list[Path] | None, _option("--spec", "FILE", "A technical document about it.")] = None
     about: Annotated[list[Path] | None, _option("--about", "FILE", "A general document about it.")] = None
-    pin: Annotated[list[str] | None, _option("--pin", "TERM", "Always a keyword.")] = None
+    pin: Annotated[list[str] | None, _option("--pin", "TERM", "Tags every post that holds it.")] = None
     block: Annotated[list[str] | None, _option("--block", "TERM", "Never a keyword.")] = None
     watch: Annotated[list[str] | None, _option("--watch", "TERM", "An incident from very few authors.")] = None
 

@@ -18,8 +18,8 @@ from facetwatch_services.cli.terminal import printable
 if TYPE_CHECKING:
     from facetwatch.review import Question
 
-Answer = Literal["pin", "block", "skip", "quit"]
-ANSWERS: dict[str, Answer] = {"yes": "pin", "no": "block", "skip": "skip", "quit": "quit"}
+Answer = Literal["seeds", "block", "skip", "quit"]
+ANSWERS: dict[str, Answer] = {"yes": "seeds", "no": "block", "skip": "skip", "quit": "quit"}
 EXCERPT_CHARS, WIDTH = 180, 100
 
 
@@ -29,7 +29,7 @@ def review(
     finished: Finished = None,
     terms: Annotated[int, typer.Option(min=1, metavar="N", help="How many terms to ask about.")] = 20,
 ) -> None:
-    """Say which doubtful terms are features. Each answer is saved in the config at once, as a pin or a block."""
+    """Say which doubtful terms are features. Each answer is saved in the config at once, as a seed or a block."""
     from facetwatch.config.editing import add_term, create_config, first_config
     from facetwatch.review import questions
 
@@ -54,7 +54,7 @@ def review(
     if not saved:
         print("\nNothing was saved.")
         return
-    print(f"\nSaved in {path}: {saved['pin']} pinned, {saved['block']} blocked.")
+    print(f"\nSaved in {path}: {saved['seeds']} added to the seeds, {saved['block']} blocked.")
     again = f"To use them: facetwatch analyze FILE... --config {shlex.quote(str(path))}"
     print(again if finished else "Services that run on this file use them within seconds.")
 

@@ -23,10 +23,10 @@ _HEADING = """\
 _MEANINGS = {
     "aliases": "What else people call it, and its maker. These are never taken for features.",
     "match": "What a post must mention to be collected, if not any of the names above.",
-    "seeds": "Features that you know it has. Optional.",
+    "seeds": "Features that you know it has. Optional. `facetwatch review` adds to this and to block.",
     "specs": "Spec sheets and manuals: text, Markdown, HTML or PDF. Optional.",
     "about": "Reviews and articles about it. Optional.",
-    "pin": "Always a feature. `facetwatch review` adds to this and the next.",
+    "pin": "Always a feature, in any sense.",
     "block": "Never a feature.",
     "watch": 'Terms that raise an incident from very few authors, such as "caught fire".',
 }
@@ -66,7 +66,7 @@ def create_config(path: Path, text: str, *, overwrite: bool = False) -> None:
     return None
 
 
-def add_term(path: Path, product: str, key: Literal["pin", "block"], term: str) -> None:
+def add_term(path: Path, product: str, key: Literal["seeds", "block"], term: str) -> None:
     """Add to one of a product's lists. The file is read afresh, so an edit made since the last call is kept."""
     text, _ = read_config(path)
     document = tomlkit.parse(text.replace("\r\n", "\n"))

@@ -19,7 +19,7 @@ from facetwatch.text import Terms, Tokens
 
 HEADER = b"facetwatch-model-2\n"
 NO_TERM = -4.0  # The log-odds of a post in which no term has any strength.
-MOST_STRENGTH = 2.0  # However sure a keyword is, the words around it must be able to show another sense.
+MOST_STRENGTH = 2.0  # Short of a pin, the words around it must be able to show another sense.
 LIKELY = -1.0  # In a tagged post, a keyword's mention is named as a feature from these log-odds up.
 
 
@@ -75,6 +75,7 @@ class Model:
         mentions, surroundings = self.read(terms.tokens)
         cues = surroundings.of_posts()
         sense = mentions.strength + surroundings.of_mentions(mentions.start, mentions.length).weigh(self.table, SENSE)
+        sense[self._certain[mentions.term]] = np.inf
         best = best_of_each(posts, mentions.post, sense)
         odds = best + cues.weigh(self.table, FEATURE) + self.feature_bias
         odds = np.where(best > NO_TERM, odds, odds.clip(max=LIKELY))  # A tag needs a reason.
@@ -152,6 +153,11 @@ class Model:
     @cached_property
     def _names(self) -> pl.Series:
         return pl.Series([*(keyword.term for keyword in self.keywords), *self.words], dtype=pl.String)
+
+    @cached_property
+    def _certain(self) -> Bools:
+        """The terms that tag a post whatever the words around them: the pins."""
+        return np.array([*(keyword.probability == 1 for keyword in self.keywords), *[False] * len(self.words)], bool)
 
     @cached_property
     def _strengths(self) -> Floats:

@@ -8,7 +8,8 @@ from facetwatch.config import Product
 from facetwatch.records import Keyword, Origin
 from facetwatch.text import term_key
 
-GIVEN_PROBABILITY = 0.9  # At least. Short of certain, so that the words around a pin can show it is in another sense.
+# A pin is certain. A seed is not quite, so that the words around it can show that it is in another sense.
+PINNED, GIVEN = 1.0, 0.9
 
 
 def given_terms(product: Product) -> list[str]:
@@ -47,13 +48,17 @@ def apply_wishes(learned: Sequence[Keyword], product: Product) -> list[Keyword]:
 
 
 def _given(product: Product) -> list[Keyword]:
-    """To merge terms is to say that they name a feature, so they count as pins."""
+    """To merge terms is to say that they name a feature, though not in every sense."""
     merged = [*product.merge, *(term for others in product.merge.values() for term in others)]
-    origins: list[tuple[Sequence[str], Origin]] = [(merged, "pin"), (product.pin, "pin"), (product.seeds, "seed")]
+    origins: list[tuple[Sequence[str], Origin, float]] = [
+        (merged, "pin", GIVEN),
+        (product.pin, "pin", PINNED),
+        (product.seeds, "seed", GIVEN),
+    ]
     unusable = _keys(["", *product.block])
     return [
-        Keyword(term=term, variants=[term], probability=GIVEN_PROBABILITY, posts=0, origin=origin)
-        for terms, origin in origins
+        Keyword(term=term, variants=[term], probability=probability, posts=0, origin=origin)
+        for terms, origin, probability in origins
         for term in terms
         if term_key(term) not in unusable
     ]
