@@ -22,13 +22,16 @@ def join_keys(first: Keys, second: Keys) -> Keys:
 def scramble(values: Keys) -> Keys:
     """Spread every bit of each value over all 64."""
     values = (values ^ (values >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-    return (values ^ (values >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+    values ^= values >> np.uint64(32)
+    values *= np.uint64(0xD6E8FEB86659FD93)
+    return values
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start .. start + length`, end to end."""
     offsets: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    return offsets + np.arange(len(offsets))
+    offsets += np.arange(len(offsets))
+    return offsets
 
 
 def pack(key: Keys, row: Ints) -> Keys:

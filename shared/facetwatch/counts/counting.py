@@ -31,15 +31,15 @@ def count_terms(key: Keys, post: Ints, minute: Ints, totals: Mapping[Total, Bool
 
 def count_pairs(tokens: Tokens, minute: Ints, counted: Bools) -> Tally:
     """How many counted posts held each two words among their first content words, in each hour."""
-    word = np.flatnonzero((tokens.kind == Kind.CONTENT) & counted[tokens.post])
-    word = word[places(tokens.post[word]) < PAIR_WORDS]
-    ordered = distinct(tokens.post[word].astype(np.uint64) << np.uint64(KEY_BITS) | tokens.key[word])
+    word = np.flatnonzero((tokens.kind == Kind.CONTENT) & counted.take(tokens.post))
+    word = word.compress(places(tokens.post.take(word)) < PAIR_WORDS)
+    ordered = distinct(tokens.post.take(word).view(np.uint64) << np.uint64(KEY_BITS) | tokens.key.take(word))
     post, key = (ordered >> np.uint64(KEY_BITS)).astype(np.int64), ordered & np.uint64((1 << KEY_BITS) - 1)
     hour = (minute - minute % HOUR)[post]
     pairs = []
     for gap in range(1, PAIR_WORDS):
         first = np.flatnonzero(post[:-gap] == post[gap:])
-        pairs.append(pack(join_keys(key[first], key[first + gap]), hour[first]))
+        pairs.append(pack(join_keys(key.take(first), key[gap:].take(first)), hour.take(first)))
     return Tally.of(np.concatenate(pairs))
 
 

@@ -39,7 +39,7 @@ class Tally:
         """Count occurrences, each a key packed with its minute."""
         ordered = np.sort(packed)
         first = np.flatnonzero(starts_run(ordered))
-        return cls(ordered[first], np.diff(first, append=len(ordered)).astype(np.uint32))
+        return cls(ordered.take(first), np.diff(first, append=len(ordered)).astype(np.uint32))
 
     @classmethod
     def sum(cls, tallies: Sequence[Self]) -> Self:
@@ -48,12 +48,12 @@ class Tally:
         packed = np.concatenate([np.empty(0, np.uint64), *(tally.packed for tally in tallies)])
         counts = np.concatenate([np.empty(0, np.uint32), *(tally.counts for tally in tallies)])
         order = np.argsort(packed, kind="stable")  # Timsort, which merges sorted runs quickly.
-        return cls._add_repeats(packed[order], counts[order])
+        return cls._add_repeats(packed.take(order), counts.take(order))
 
     @classmethod
     def _add_repeats(cls, packed: Keys, counts: NDArray[np.uint32]) -> Self:
         first = np.flatnonzero(starts_run(packed))
-        return cls(packed[first], np.add.reduceat(counts, first, dtype=np.uint32))
+        return cls(packed.take(first), np.add.reduceat(counts, first, dtype=np.uint32))
 
     @cached_property
     def minutes(self) -> Ints:
@@ -65,8 +65,9 @@ class Tally:
 
     def count_back(self, entry: Ints, minutes: int | Ints) -> Ints:
         """For each of these entries, its key's count over so many minutes, up to and including its own."""
-        start = self.packed[entry] - np.minimum(self.minutes[entry], minutes - 1).view(np.uint64)
-        return self._running[entry + 1] - self._running[np.searchsorted(self.packed, start)]
+        start = self.packed.take(entry)
+        start -= np.minimum((start & ROW_MASK).view(np.int64), minutes - 1).view(np.uint64)
+        return self._running[1:].take(entry) - self._running.take(np.searchsorted(self.packed, start))
 
     def reach_back(self, key: int, count: int, end: ArrayLike) -> Ints:
         """The latest minute from which the key reaches this count before the end, or else its first minute."""

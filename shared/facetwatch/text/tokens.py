@@ -14,6 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from facetwatch.arrays import Bools, Ints, Keys, join_keys, ranges
+from facetwatch.text.numbering import Numbering
 from facetwatch.text.words import HANDLE, LINK, Kind, classify, split_piece
 
 MOST_CHUNKS = 400_000  # Past this the stock is forgotten, so that a growing vocabulary cannot grow memory.
@@ -78,45 +79,35 @@ class _Stock:
     """The chunks seen so far, each as a slice of `_form`."""
 
     def __init__(self) -> None:
-        self._chunks = pl.Categorical(pl.Categories.random())
+        self._chunks = Numbering()
         self._start = np.empty(0, np.int64)
-        self._length = np.empty(0, np.int64)  # Negative for a chunk not yet taken apart.
+        self._length = np.empty(0, np.int64)
         self._form = np.empty(0, np.int64)
         self._forms: list[str] = []
         self._index: dict[str, int] = {}
         self._key = np.empty(0, np.uint64)
         self._kind = np.empty(0, np.uint8)
-        self._in_use = pl.Series([""], dtype=self._chunks)  # Polars drops categories that no series refers to.
 
     def __len__(self) -> int:
         return max(len(self._start), len(self._form) // 4)
 
     def tokenize(self, texts: pl.Series) -> Tokens:
         split = texts.str.replace_all(LINK_PATTERN, LINK).str.replace_all(_HANDLE_PATTERN, HANDLE).str.split(" ")
-        chunks = split.explode(empty_as_null=False)
-        chunk = chunks.cast(self._chunks).to_physical().to_numpy().astype(np.int64)
-        self._learn(chunks, chunk)
-        length = self._length[chunk]
-        form = self._form[ranges(self._start[chunk], length)]
+        chunk, new = self._chunks.number(split.explode(empty_as_null=False))
+        if len(new):
+            self._learn(new)
+        length = self._length.take(chunk)
+        form = self._form.take(ranges(self._start.take(chunk), length))
         post = np.repeat(np.repeat(np.arange(len(texts)), split.list.len().to_numpy()), length)
-        return Tokens(len(texts), post, self._key[form], self._kind[form], form, self._forms)
+        return Tokens(len(texts), post, self._key.take(form), self._kind.take(form), form, self._forms)
 
-    def _learn(self, chunks: pl.Series, chunk: Ints) -> None:
-        if (more := chunk.max(initial=-1) + 1 - len(self._start)) > 0:
-            self._start = np.pad(self._start, (0, more))
-            self._length = np.pad(self._length, (0, more), constant_values=-1)
-        unknown = np.flatnonzero(self._length[chunk] < 0)
-        if not len(unknown):
-            return
-        new, first = np.unique(chunk[unknown], return_index=True)
-        pieces = (
-            chunks.gather(unknown[first]).str.replace_all(_UNSEEN_PATTERN, "").str.extract_all(_PIECE_PATTERN).to_list()
-        )
+    def _learn(self, chunks: pl.Series) -> None:
+        pieces = chunks.str.replace_all(_UNSEEN_PATTERN, "").str.extract_all(_PIECE_PATTERN).to_list()
         words = [[word for piece in chunk_pieces for word in split_piece(piece)] for chunk_pieces in pieces]
         self._add_forms([word for word in dict.fromkeys(w for ws in words for w in ws) if word not in self._index])
         length = np.fromiter(map(len, words), np.int64)
-        self._start[new] = len(self._form) + np.cumsum(length) - length
-        self._length[new] = length
+        self._start = np.append(self._start, len(self._form) + np.cumsum(length) - length)
+        self._length = np.append(self._length, length)
         self._form = np.append(self._form, np.fromiter((self._index[w] for ws in words for w in ws), np.int64))
 
     def _add_forms(self, forms: list[str]) -> None:

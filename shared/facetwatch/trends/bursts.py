@@ -50,9 +50,9 @@ def find_bursts(terms: Tally, start: int, end: int, settings: IncidentSettings) 
     ends = ends[(ends > start) & (ends <= end)]
     entry = np.flatnonzero((terms.minutes >= start) & (terms.minutes < end))
     entry = entry[np.searchsorted(entry, terms.first_term) :]
-    at = np.searchsorted(ends, terms.minutes[entry] + 1)
+    at = np.searchsorted(ends, terms.minutes.take(entry) + 1)
     least = alarm_surprise(terms, ends, settings)
-    lately = terms.count_back(entry, (ends - baseline_start(terms, ends))[at])
+    lately = terms.count_back(entry, (ends - baseline_start(terms, ends)).take(at))
     bursts: list[Burst] = []
     for minutes in WINDOWS_MINUTES:
         posts = terms.count(Total.COUNTED, ends - minutes, ends)
@@ -62,10 +62,10 @@ def find_bursts(terms: Tally, start: int, end: int, settings: IncidentSettings) 
             continue
         # Windows get shorter, so a term with too few mentions for this one is out of them all.
         mentions = terms.count_back(entry, minutes)
-        enough = mentions >= settings.min_authors
-        entry, at, lately, mentions = entry[enough], at[enough], lately[enough], mentions[enough]
+        enough = np.flatnonzero(mentions >= settings.min_authors)
+        entry, at, lately, mentions = (each.take(enough) for each in (entry, at, lately, mentions))
         # The exact test is slow, and few pass this rough one, which only ever overrates a surprise.
-        lift = mentions / (lately - mentions + UNSEEN_MENTIONS) * (testable * (earlier_posts + 1) / posts)[at]
+        lift = mentions / (lately - mentions + UNSEEN_MENTIONS) * (testable * (earlier_posts + 1) / posts).take(at)
         hopeful = np.flatnonzero(lift >= LEAST_LIFT)
         hopeful = hopeful[mentions[hopeful] * np.log10(lift[hopeful]) >= least[at[hopeful]]]
         key, minute = unpack(terms.packed[entry[hopeful]])
