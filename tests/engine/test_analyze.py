@@ -9,6 +9,7 @@ import pytest
 import facetwatch
 from facetwatch import Analysis, FacetwatchError, Product, Settings
 from facetwatch.demo import PRODUCT, generate_posts
+from facetwatch.engine import replay, schedule
 
 END = datetime(2025, 3, 6, tzinfo=UTC)
 POSTS = generate_posts(END)[-1500:]
@@ -104,3 +105,12 @@ def test_a_failed_run_leaves_the_earlier_results_whole(tmp_path):
     with pytest.raises(FacetwatchError, match=r"missing\.csv"):
         facetwatch.analyze([tmp_path / "posts.jsonl", tmp_path / "missing.csv"], "Pipit", tmp_path / "out")
     assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+def test_the_keywords_of_a_busy_hour_are_not_only_those_of_its_first_posts(tmp_path, monkeypatch):
+    monkeypatch.setattr(replay, "FIRST_MODEL_POSTS", 100)
+    monkeypatch.setattr(schedule, "SETTLED_POSTS", 50)
+    late = [post for post in POSTS if "camera" in post["text"]]
+    early = [post for post in POSTS if "camera" not in post["text"].lower()][:100]
+    posts = [post | {"created_at": f"2025-03-05T10:{n // 10:02}:00Z"} for n, post in enumerate(early + late)]
+    assert "camera" in [keyword.term for keyword in analyze(tmp_path, posts, "Pipit").keywords()]

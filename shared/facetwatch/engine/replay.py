@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from facetwatch.store.lease import Lease
 from facetwatch.trends.clock import SKEW_MS
 
 FIRST_MODEL_POSTS = 5000
+LEARNING_MINUTES = 12 * HOUR
 KEPT_POSTS = 200_000  # A replay is read as a whole, so it keeps at least this many, however long they span.
 ZONE_AHEAD_MS = 14 * HOUR * MINUTE_MS  # A fresh export in local time, read as UTC, may end this far in the future.
 STEP_MINUTES, FEWEST_STEP_POSTS, MOST_STEP_POSTS = 6 * HOUR, 1000, 50_000
@@ -39,7 +41,7 @@ class Replay:
         self._analyst = Analyst(self._settings, store, lease, learner)
         # Days pass in seconds here, so by default models are renewed far less often than a live service's.
         chosen = "every_minutes" in settings.learning.model_fields_set
-        every_minutes = settings.learning.every_minutes if chosen else STEP_MINUTES
+        every_minutes = settings.learning.every_minutes if chosen else LEARNING_MINUTES
         self._schedule = Schedule(every_minutes, new_share=0.5, new_posts=settings.learning.sample_posts // 4)
         self._taken = 0
 
@@ -55,6 +57,10 @@ class Replay:
             yield self._take(posts)
             self._analyse(self._clock_ms(self._taken))
             posts = self._posts.take(self._next_step())
+        # However short a time the file spans, its keywords should not be those of its first posts alone.
+        clock, at_once = self._clock_ms(self._taken) // MINUTE_MS, replace(self._schedule, every_minutes=0)
+        for product in self._settings.products:
+            self._analyst.learn_if_due(product, self._store.window(product.name), at_once, clock, self._now_ms)
 
     def carry_on(self, posts: pl.DataFrame) -> None:
         """After the last step, take posts of the present as they come."""
