@@ -87,3 +87,13 @@ def test_a_batch_is_its_posts_one_by_one(texts):
     terms = find_terms(together)
     assert set(terms.names(terms.key)) == set(np.unique(terms.key).tolist())
     assert all(sentence in texts[post] for post, sentence in split_sentences(texts).rows())
+
+
+def test_an_interrupted_batch_does_not_spoil_the_next(monkeypatch):
+    def interrupt(piece):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("facetwatch.text.tokens.split_piece", interrupt)
+        tokenize(["quillwort"])
+    assert tokenize(["sneezewort quillwort"]).written(0, 2) == "sneezewort quillwort"

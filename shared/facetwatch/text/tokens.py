@@ -72,7 +72,11 @@ def tokenize(texts: pl.Series | Sequence[str]) -> Tokens:
     """
     if len(_local.stock) > MOST_CHUNKS:
         _local.stock = _Stock()
-    return _local.stock.tokenize(pl.Series(texts, dtype=pl.String))
+    try:
+        return _local.stock.tokenize(pl.Series(texts, dtype=pl.String))
+    except BaseException:  # Such as Ctrl-C in a notebook. Chunks may be numbered and not yet taken apart.
+        _local.stock = _Stock()
+        raise
 
 
 class _Stock:
