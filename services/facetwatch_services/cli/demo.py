@@ -35,7 +35,7 @@ def demo(
         settings = settings_from(config)
         return run_services([DemoPublisher(settings.kafka)], settings.metrics, stop_on_signals())
 
-    settings = load_settings(config).model_copy(update={"products": (PRODUCT,), "input": InputSettings(fields=FIELDS)})
+    settings = load_settings(config).with_products(PRODUCT).model_copy(update={"input": InputSettings(fields=FIELDS)})
     now = datetime.now(UTC).replace(second=0, microsecond=0)
     with tempfile.TemporaryDirectory() as folder, progress() as on_progress:
         feed = Path(folder, "demo.jsonl")
