@@ -22,6 +22,12 @@ def records():
     return read
 
 
+@pytest.fixture
+def warned(caplog):
+    """What the readers have logged so far. caplog also hears any thread that is still winding down."""
+    return lambda: [record.message for record in caplog.records if record.name.startswith("facetwatch.posts")]
+
+
 @pytest.fixture(scope="session")
 def file(tmp_path_factory):
     """Read a file with this name and content as one batch."""

@@ -174,18 +174,18 @@ def test_a_missing_file_or_a_folder(tmp_path):
             next(read_file(path, InputSettings()))
 
 
-def test_a_misspelt_field_is_reported(file, caplog):
+def test_a_misspelt_field_is_reported(file, warned):
     file("a.csv", table(), fields=["firmware", "regoin"])
-    assert ["regoin" in message for message in caplog.messages] == [True]
+    assert ["regoin" in message for message in warned()] == [True]
 
 
 @pytest.mark.parametrize(("role", "row"), [("id", "7,user{0},post {0}"), ("author", "{0},desk,post {0}")])
-def test_a_column_that_would_make_most_posts_copies_is_reported_and_can_be_set_aside(file, caplog, role, row):
+def test_a_column_that_would_make_most_posts_copies_is_reported_and_can_be_set_aside(file, warned, role, row):
     content = "\n".join(["id,author,text", *map(row.format, range(30))])
     assert file("a.csv", content, **{f"{role}_column": "none"}).posts[role].drop_nulls().is_unique().all()
-    assert not caplog.messages
+    assert not warned()
     file("a.csv", content)
-    assert [f"--{role}-column" in message for message in caplog.messages] == [True]
+    assert [f"--{role}-column" in message for message in warned()] == [True]
 
 
 def test_a_cut_file_keeps_what_came_before(file):
