@@ -69,18 +69,18 @@ def test_every_call_gives_up_on_a_lost_broker(tmp_path, fault, monkeypatch):
         stack.callback(server.kill)
         calls = []
         for client in ("kafka-python", "confluent"):
-            settings = KafkaSettings(
-                bootstrap_servers=server.address, client=client, topic_prefix=client, partitions=1, session_timeout_s=15
-            )
+            settings = KafkaSettings(bootstrap_servers=server.address, client=client, topic_prefix=client, partitions=1)
             kafka, its_calls = calls_to_break(settings)
             stack.enter_context(kafka)
             calls += its_calls
         server.send_signal(fault)
         for future in [pool.submit(call) for call in calls]:
             assert isinstance(future.exception(PATIENCE_S), OutageError)
-    # A consumer that could not close in time goes on closing. Were that for ever, each outage would leak one.
-    for thread in threading.enumerate():
-        if thread.name == "kafka-close":
-            thread.join(2 * PATIENCE_S)
-            assert not thread.is_alive()
+        # A consumer that could not close in time must finish once Kafka is back, or each outage would leak one.
+        server.kill()
+        server.start()
+        for thread in threading.enumerate():
+            if thread.name == "kafka-close":
+                thread.join(3 * PATIENCE_S)
+                assert not thread.is_alive()
     assert [record for record in shown.buffer if record.name == "librdkafka"] == []

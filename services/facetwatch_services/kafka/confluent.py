@@ -129,7 +129,7 @@ class ConfluentConsumer(Consumer):
                 self._consumer.commit(offsets=self._positions(next_offsets), asynchronous=True)
 
     def close(self) -> None:
-        # During an outage, close() waits a session timeout for each pending commit, and takes no limit.
+        # During an outage, close() may wait until Kafka is back, and takes no limit.
         if self._closing.ident is None:
             self._closing.start()
             self._closing.join(clients.CLOSE_S)
