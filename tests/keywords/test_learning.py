@@ -72,7 +72,7 @@ def test_a_template_is_one_voice_however_often_it_is_posted(learn):
 
 
 def test_a_vague_word_is_no_keyword_but_a_phrase_with_it_is(learn):
-    assert names(learn(feed(*about("feature", 15), *about("dark mode", 15)))) == {*FEATURES, "dark mode"}
+    assert names(learn(feed(*about("feature", 15), *about("zoom function", 15)))) == {*FEATURES, "zoom function"}
 
 
 def test_staff_are_a_feature_of_a_service_and_not_of_a_gadget(learn):
