@@ -9,10 +9,10 @@ import pytest
 from facetwatch.engine.analyst import Analyst
 from facetwatch.keywords import Learner
 from facetwatch.keywords.encoder import load_encoder
-from facetwatch.minutes import MINUTE_MS, to_minute
+from facetwatch.minutes import DAY, MINUTE_MS, to_minute
 from facetwatch.store import Store
 from facetwatch.store.lease import Lease
-from tests.feeds import PRODUCT, SETTINGS, START, background, count, in_order, wave
+from tests.feeds import PRODUCT, SETTINGS, START, background, count, in_order, post, wave
 
 CRACKED = "my screen is cracked and it is awful"
 
@@ -60,3 +60,15 @@ def test_silence_leaves_an_incident_as_it_is_until_it_resolves(store, round_at):
     count(store, in_order(background(570, 630), wave(600, 630, CRACKED)))
     assert round_at(640) == round_at(660)
     assert [bool(incident.resolved_at) for incident in round_at(800)] == [True]
+
+
+def test_later_batches_of_a_day_that_has_only_a_date_are_examined(store, round_at):
+    def on_day(day, posts):
+        return [each | {"created_at": post(day * DAY, "")["created_at"]} for each in posts]
+
+    count(store, on_day(1, background(DAY, DAY + 10)))
+    assert round_at(DAY + 60) == []
+    count(store, on_day(1, wave(DAY, DAY + 15, CRACKED)))
+    (opened,) = round_at(DAY + 60)
+    count(store, on_day(1, wave(DAY + 15, DAY + 30, CRACKED)))
+    assert [(each.id, each.observed) for each in round_at(DAY + 60)] == [(opened.id, opened.observed + 30)]

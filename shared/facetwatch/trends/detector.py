@@ -57,7 +57,8 @@ def detect(
 
     # A resolved incident's posts stay in the longer windows for a while, and must not raise it again.
     followed = [each for each in map(follow, known) if (each.over_at or end) > start - max(WINDOWS_MINUTES)]
-    bursts = _find_all_bursts(product, settings, window, start, end)
+    # The last pass's last minute may have grown. In a feed with only dates, it takes all of the day's posts.
+    bursts = _find_all_bursts(product, settings, window, start - 1, end)
     starts = [to_minute(each.incident.started_at) for each in followed if not each.incident.resolved_at]
     starts += [burst.start for burst in bursts]
     if not starts:
