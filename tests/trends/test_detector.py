@@ -6,6 +6,7 @@
 import polars as pl
 import pytest
 
+from facetwatch.config import Product, Settings
 from facetwatch.config.incidents import IncidentSettings
 from facetwatch.counts.window import Window
 from facetwatch.minutes import DAY, to_minute
@@ -173,3 +174,19 @@ def test_an_over_represented_field_is_named():
     (incident,) = incidents(window_of(usual, wave(600, 640, "green line", firmware="1.3")))
     (lift,) = incident.over_represented
     assert (lift.field, lift.value, lift.share, lift.usual_share) == ("firmware", "1.3", 1, 0.25)
+
+
+@pytest.mark.parametrize(
+    ("term", "text"), [("発火", "充電中に{}しました"), ("爆炸", "手机{}了"), ("ไฟไหม้", "เครื่อง{}แล้ว")]
+)
+def test_a_watched_term_is_found_in_a_script_without_spaces(term, text):
+    product = Product(name="Pipit", watch=[term])
+    posts = [
+        post(3, text.format(term), author="ann"),
+        post(9, f"Pipit{term}", author="bo"),
+        post(12, text, author="cy"),
+    ]
+    count(store := Store.in_memory(), posts, Settings(products=[product]))
+    window = store.window(product.name)
+    (incident,) = detect(product, IncidentSettings(), window, [], lambda *_: False, [], START, START + 60)
+    assert (incident.feature, incident.terms[0], incident.authors) == (term, term, 2)

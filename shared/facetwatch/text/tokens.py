@@ -4,6 +4,7 @@ People reuse a small stock of space-separated chunks ("the", "battery,", "#Batte
 apart once, carefully, and a batch is then only split at its spaces and looked up.
 """
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,8 +24,19 @@ LINK_PATTERN = r"(?:[hH][tT][tT][pP][sS]?://|www\.|pic\.twitter\.com/)\S+"
 # A masked contact detail stands for a person too, and says nothing of the phone.
 _HANDLE_PATTERN = r"@[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*|\[(?:phone|email|card)\]"
 _UNSEEN_PATTERN = "[\u00ad\u2060\ufeff]"  # A soft hyphen or a joiner, inside a word.
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
-_PIECE_PATTERN = rf"\d+(?:[.,]\d+)+\p{{L}}*|#?{_LETTERS}(?:['’-]{_LETTERS})*|[^\s\p{{M}}\p{{Cf}}]|\n"
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no space between words. Each of their letters is taken for one, so
+# that a term is found wherever its letters are.
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]"
+_SPACE_NOT_WRITTEN = re.compile(f"(?<={_UNSPACED}) (?={_UNSPACED})")
+_LETTERS = rf"[\p{{L}}\p{{N}}--{_UNSPACED}][\p{{L}}\p{{N}}\p{{M}}--{_UNSPACED}]*"
+_PIECE_PATTERN = "|".join(
+    [
+        rf"\d+(?:[.,]\d+)+[\p{{L}}--{_UNSPACED}]*",
+        rf"#?{_LETTERS}(?:['’-]{_LETTERS})*",
+        rf"[\p{{L}}&&{_UNSPACED}]\p{{M}}*",
+        r"[^\s\p{M}\p{Cf}]|\n",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +72,8 @@ class Tokens:
         return start, key
 
     def written(self, start: int, words: int = 1) -> str:
-        return " ".join(self.forms[form] for form in self.form[start : start + words].tolist())
+        spaced = " ".join(self.forms[form] for form in self.form[start : start + words].tolist())
+        return spaced if spaced.isascii() else _SPACE_NOT_WRITTEN.sub("", spaced)
 
 
 def tokenize(texts: pl.Series | Sequence[str]) -> Tokens:
