@@ -4,6 +4,7 @@ import io
 import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -61,6 +62,7 @@ def _written_text(content: bytes, path: Path) -> str:
     return text
 
 
+@lru_cache(maxsize=16)  # A manual takes seconds, and the config check, the tagger and the analyst each ask for it.
 def _pdf_text(content: bytes, path: Path) -> str:
     from pypdf import PdfReader
 
