@@ -12,6 +12,7 @@ import httpx
 
 from facetwatch.config import Settings
 from facetwatch.records import Example, Incident
+from facetwatch.text.sentences import passage
 from facetwatch_services.metrics import ALERTMANAGER_FAILURES
 
 log = logging.getLogger(__name__)
@@ -138,13 +139,13 @@ def _description(incident: Incident) -> str:
         harmless(f"{lift.share:.0%} have {lift.field} {lift.value}, against {lift.usual_share:.0%} as a rule.")
         for lift in incident.over_represented[:3]
     ]
-    return "\n\n".join(["\n".join(lines), *map(_quote, incident.examples[:3])])
+    return "\n\n".join(["\n".join(lines), *(_quote(example, incident.tracked) for example in incident.examples[:3])])
 
 
-def _quote(example: Example) -> str:
+def _quote(example: Example, terms: Sequence[str]) -> str:
     link = quote(example.link or "", safe=":/?&=#%+@")
     is_usable = link.startswith(("https://", "http://")) and len(link) <= LINK_CHARS
-    return f"“{harmless(example.text)}”" + (f"\n{link}" if is_usable else "")
+    return f"“{harmless(passage(example.text, terms))}”" + (f"\n{link}" if is_usable else "")
 
 
 def _time(at: datetime) -> str:

@@ -82,8 +82,14 @@ class Incident(Struct, frozen=True, kw_only=True):
     observed: int
     expected: float
     usual_share: float = 0.0  # The share of posts that held the first term before it began. Frozen while it lasts.
+    wordings: dict[str, float] = {}  # Other terms that it was told in, each with its usual share.
     authors: int
     complaint_share: float
     facets: list[Indicator]
     examples: list[Example]
     over_represented: list[FieldLift]
+
+    @property
+    def tracked(self) -> list[str]:
+        """The terms whose posts are the incident's own."""
+        return [self.terms[0], *self.wordings]

@@ -73,12 +73,20 @@ def test_a_post_has_features_exactly_when_it_is_tagged(model):
     assert (posts["feature_related"] == (posts["score"] > 0.5)).all()
 
 
+LETTER = (
+    "Hello, I hope you had a lovely weekend. We love our Pipits. {} Thank you so much for your help. Best wishes, Jo"
+)
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
         ("my Pipit keeps freezing and nobody answers my emails", True),
         ("worst phone I have ever owned", True),
         ("the camera doesn't work", True),
+        ("my Pipit just caught fire", True),
+        (LETTER.format("The camera keeps failing."), True),
+        (LETTER.format("Which case would you suggest?"), False),
         ("the camera works beautifully, thank you", False),
         ("picked up a Pipit this morning", False),
     ],

@@ -31,6 +31,8 @@ def names(text):
         ("iOS 5", {"ios", "ios 5"}),
         ("батарея села", {"батарея", "села", "батарея села"}),
         ("Pipit电池差", {"pipit", "电", "池", "差", "pipit 电", "电池", "池差"}),
+        ("battery\n\nOn 3 May, Shop <[email]> wrote:\n\n> Try the login.\n>\n> Shop\nscreen", {"battery", "screen"}),
+        ("battery\n> error", {"battery", "error"}),
         ("", set()),
     ],
 )
@@ -98,3 +100,7 @@ def test_an_interrupted_batch_does_not_spoil_the_next(monkeypatch):
         patch.setattr("facetwatch.text.tokens.split_piece", interrupt)
         tokenize(["quillwort"])
     assert tokenize(["sneezewort quillwort"]).written(0, 2) == "sneezewort quillwort"
+
+
+def test_a_phrase_is_found_in_a_hashtag_however_it_is_written():
+    assert mentions(tokenize(["#DataLoss", "#dataloss", "data", "loss"]), ["data loss"]).tolist() == [1, 1, 0, 0]

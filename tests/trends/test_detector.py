@@ -3,6 +3,8 @@
 0 ............ background ............ 600 ▲▲▲ 640 ............ 900
 """
 
+from types import SimpleNamespace
+
 import polars as pl
 import pytest
 
@@ -20,6 +22,14 @@ KEYWORDS = [Keyword(term=term, variants=[term], probability=1, posts=1, origin="
 GREEN_LINE = wave(600, 640, "a green line on the screen")
 
 
+def verdict(matters):
+    """In place of the encoder, which can make nothing of the made-up words."""
+    return SimpleNamespace(matters=lambda *_: matters, most_telling=lambda names: names[0], alike=lambda *_: False)
+
+
+ALL_MATTERS = verdict(True)
+
+
 def window_of(*feeds, complaining=True):
     count(store := Store.in_memory(), in_order(*feeds))
     window = store.window(PRODUCT.name)
@@ -27,12 +37,12 @@ def window_of(*feeds, complaining=True):
     return Window(window.terms, window.closed_until, window.load_pairs, lambda: sample)
 
 
-def incidents(window, ends=(900,), matters=True, **settings):
+def incidents(window, ends=(900,), relevance=ALL_MATTERS, **settings):
     """One pass up to each of the ends, with nothing kept in between but the records."""
     known, start = {}, START
     for end in ends:
         chosen = IncidentSettings(**settings)
-        found = detect(PRODUCT, chosen, window, KEYWORDS, lambda *_: matters, [*known.values()], start, START + end)
+        found = detect(PRODUCT, chosen, window, KEYWORDS, relevance, [*known.values()], start, START + end)
         known |= {incident.id: incident for incident in found}
         start = START + end
     return list(known.values())
@@ -92,7 +102,7 @@ def test_a_flood_that_was_spread_over_partitions_is_still_one_account():
 
 
 def test_a_burst_about_no_feature_or_fault_is_dropped():
-    assert incidents(window_of(QUIET, GREEN_LINE), matters=False) == []
+    assert incidents(window_of(QUIET, GREEN_LINE), relevance=verdict(False)) == []
 
 
 def test_praise_pages_no_one():
@@ -152,7 +162,7 @@ def test_a_fault_told_in_other_words_later_is_still_one_incident():
 def test_posts_that_come_after_their_minute_was_examined_are_observed():
     (early,) = incidents(window_of(QUIET, GREEN_LINE), ends=[620])
     window = window_of(QUIET, GREEN_LINE, wave(610, 615, "green line again"))
-    (later,) = detect(PRODUCT, IncidentSettings(), window, KEYWORDS, lambda *_: True, [early], START + 620, START + 621)
+    (later,) = detect(PRODUCT, IncidentSettings(), window, KEYWORDS, ALL_MATTERS, [early], START + 620, START + 621)
     assert later.observed == later.authors == early.observed + 12
 
 
@@ -177,7 +187,8 @@ def test_an_over_represented_field_is_named():
 
 
 @pytest.mark.parametrize(
-    ("term", "text"), [("発火", "充電中に{}しました"), ("爆炸", "手机{}了"), ("ไฟไหม้", "เครื่อง{}แล้ว")]
+    ("term", "text"),
+    [("発火", "充電中に{}しました"), ("爆炸", "手机{}了"), ("폭발", "배터리가 {}했어요"), ("ไฟไหม้", "เครื่อง{}แล้ว")],
 )
 def test_a_watched_term_is_found_in_a_script_without_spaces(term, text):
     product = Product(name="Pipit", watch=[term])
@@ -188,5 +199,30 @@ def test_a_watched_term_is_found_in_a_script_without_spaces(term, text):
     ]
     count(store := Store.in_memory(), posts, Settings(products=[product]))
     window = store.window(product.name)
-    (incident,) = detect(product, IncidentSettings(), window, [], lambda *_: False, [], START, START + 60)
+    (incident,) = detect(product, IncidentSettings(), window, [], ALL_MATTERS, [], START, START + 60)
     assert (incident.feature, incident.terms[0], incident.authors) == (term, term, 2)
+
+
+def test_a_watched_term_is_raised_each_time_it_comes_back():
+    fires = [post(day * DAY + n, f"it caught fire {day} {n}") for day in range(0, 10, 2) for n in (100, 110)]
+    found = incidents(window_of(background(0, 10 * DAY, 0.4), fires), ends=[10 * DAY])
+    assert [minute(each.detected_at) % DAY for each in found] == [111] * 5
+
+
+def test_watched_reports_hours_apart_are_raised():
+    fires = [post(100, "it caught fire"), post(700, "mine caught fire too")]
+    assert [each.authors for each in incidents(window_of(QUIET, fires))] == [2]
+
+
+def test_a_watched_word_that_the_feed_uses_all_the_time_is_soon_let_be():
+    window = window_of(background(0, 10 * DAY, 0.2), wave(0, 10 * DAY, "my swollen inbox", per_minute=0.02))
+    assert [each for each in incidents(window, ends=[10 * DAY]) if minute(each.detected_at) > 3 * DAY] == []
+
+
+def test_two_features_that_are_both_called_broken_are_two_incidents_with_all_their_posts():
+    usual = wave(0, 900, "wifi", per_minute=0.2), wave(0, 900, "screen", per_minute=0.2)
+    wifi = wave(600, 640, "wifi broken", per_minute=0.8), wave(602, 640, "no wifi", per_minute=2)
+    screen = wave(600, 640, "screen broken", per_minute=0.6), wave(602, 640, "no screen", per_minute=2)
+    found = incidents(window_of(QUIET, *usual, *wifi, *screen))
+    assert sorted(each.feature for each in found) == ["screen", "wifi"]
+    assert all(each.observed >= 100 for each in found)

@@ -6,6 +6,7 @@ from textwrap import fill, shorten
 
 from facetwatch.pipeline import FileAnalysis
 from facetwatch.records import Incident
+from facetwatch.text.sentences import passage
 from facetwatch_services.cli.terminal import printable
 
 SHOWN_KEYWORDS, SHOWN_INCIDENTS, WIDTH = 20, 10, 100
@@ -42,12 +43,13 @@ def _incident_lines(incident: Incident) -> list[str]:
         f"{lift.field} {lift.value} in {lift.share:.0%} (usually {lift.usual_share:.0%})"
         for lift in incident.over_represented
     )
+    quotes = [passage(example.text, incident.tracked) for example in incident.examples[:1]]
     details = [
         f"{incident.observed:,} posts against {incident.expected:,.1f} expected, {incident.authors:,} authors, "
         f"{incident.complaint_share:.0%} complaining",
         ", ".join(dict.fromkeys([*incident.terms, *(facet.term for facet in incident.facets)])),
         "; ".join(lifts),
-        *(f"“{shorten(example.text, WIDTH - 6, placeholder='…')}”" for example in incident.examples[:1]),
+        *(f"“{shorten(quote, WIDTH - 6, placeholder='…')}”" for quote in quotes),
     ]
     title = (
         f"  {incident.severity.upper()} {incident.feature}: raised {incident.detected_at:%Y-%m-%d %H:%M} UTC, {state}"

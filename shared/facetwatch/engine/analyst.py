@@ -93,8 +93,8 @@ class Analyst:
         start = checkpoint.detected_until or 0
         if start >= clock:
             return False
-        keywords, matters = model.keywords if model else [], self._relevance[product.name].matters
-        current = detect(product, self._settings.incidents, window, keywords, matters, known, start, clock)
+        keywords, relevance = model.keywords if model else [], self._relevance[product.name]
+        current = detect(product, self._settings.incidents, window, keywords, relevance, known, start, clock)
         current = [replace(each, facets=incident_facets(each, window, product)) for each in current]
         opened = [incident for incident in current if incident.id not in {old.id for old in known}]
         with self._lease.fenced() as step:

@@ -55,11 +55,11 @@ def incident_facets(incident: Incident, window: Window, product: Product) -> lis
 def _own_posts(incident: Incident, window: Window) -> pl.DataFrame:
     start, end = to_minute(incident.started_at), to_minute(incident.updated_at)
     during = window.sample.filter(pl.col("minute").is_between(start, end, "left")).head(SEARCHED_POSTS)
-    return during.filter(mentions(tokenize(during["text"]), incident.terms[:1])).head(INCIDENT_POSTS)
+    return during.filter(mentions(tokenize(during["text"]), incident.tracked)).head(INCIDENT_POSTS)
 
 
 def _usual_posts(incident: Incident, window: Window) -> pl.DataFrame:
     """Posts of the week up to the incident's end that are about other things."""
     start, end = to_minute(incident.started_at) - 7 * DAY, to_minute(incident.updated_at)
     usual = window.sample.filter(pl.col("minute").is_between(start, end, "left")).head(INCIDENT_POSTS)
-    return usual.filter(~mentions(tokenize(usual["text"]), [incident.terms[0], incident.feature]))
+    return usual.filter(~mentions(tokenize(usual["text"]), [*incident.tracked, incident.feature]))

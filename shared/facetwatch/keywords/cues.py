@@ -2,13 +2,14 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facetwatch.arrays import Bools, Floats, Ints
-from facetwatch.text import Tokens
+from facetwatch.text import Tokens, tokenize
 
 SLOTS = 1 << 20
 FEATURE, COMPLAINT, SENSE = COLUMNS = range(3)  # Of a table. The first two weigh a post, and the last a mention.
@@ -37,8 +38,15 @@ class Surroundings:
 
     def of_posts(self) -> "Cues":
         """Every token, alone and with the next. Long posts hold more cues, not stronger ones."""
-        scale = (self.lengths + 2).astype(np.float64) ** -0.5
-        return Cues(self.tokens.post, [self.key & (SLOTS - 1), _slot(self.key, self.following)], scale)
+        return _wording(self.tokens.post, self.lengths, self.key, self.following)
+
+    def of_sentences(self, posts: Bools) -> tuple["Cues", Ints]:
+        """The same cues with a row for each sentence of these posts, and the post of each."""
+        at = np.flatnonzero(posts.take(self.tokens.post))
+        ends = np.isin(self.key[at], _sentence_ends()) | (self.following[at] == _EDGE)
+        row = np.cumsum(ends) - ends
+        following = np.where(ends, _EDGE, self.following[at])
+        return _wording(row, np.bincount(row), self.key[at], following), self.tokens.post[at[ends]]
 
     def of_mentions(self, start: Ints, length: Ints) -> "Cues":
         """The tokens on either side: beside any term ("to … for"), and beside this one ("screen for")."""
@@ -68,6 +76,15 @@ class Cues:
     def weigh(self, table: Table, column: int) -> Floats:
         weights = sum((table[column].take(slots) for slots in self.slots), np.zeros(len(self.row), np.int16))
         return np.bincount(self.row, weights, len(self.scale)) * self.scale * _STEP
+
+
+def _wording(row: Ints, lengths: Ints, key: Ints, following: Ints) -> Cues:
+    return Cues(row, [key & (SLOTS - 1), _slot(key, following)], (lengths + 2.0) ** -0.5)
+
+
+@cache
+def _sentence_ends() -> Ints:
+    return tokenize([". ! ? \n"]).key.view(np.int64)
 
 
 def _slot(first: Ints | int, second: Ints) -> Ints:

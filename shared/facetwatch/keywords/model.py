@@ -11,7 +11,7 @@ from xxhash import xxh3_64_hexdigest
 
 from facetwatch.arrays import Bools, Floats, Ints, Keys, distinct, pack, ranges, unpack
 from facetwatch.errors import FacetwatchError
-from facetwatch.keywords.cues import COMPLAINT, FEATURE, SENSE, Surroundings, Table, unpack_table
+from facetwatch.keywords.cues import COMPLAINT, FEATURE, SENSE, Cues, Surroundings, Table, unpack_table
 from facetwatch.keywords.lookup import KeyIndex, Phrases, outside
 from facetwatch.keywords.odds import log_odds, probability
 from facetwatch.records import Keyword
@@ -21,6 +21,7 @@ HEADER = b"facetwatch-model-2\n"
 NO_TERM = -4.0  # The log-odds of a post in which no term has any strength.
 MOST_STRENGTH = 2.0  # Short of a pin, the words around it must be able to show another sense.
 LIKELY = -1.0  # In a tagged post, a keyword's mention is named as a feature from these log-odds up.
+LETTER_TOKENS, PLAIN_COMPLAINT = 25, 0.5
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Model:
                 "feature_related": odds > 0,
                 "score": probability(odds),
                 "features": self._name_lists(*self._reasons(mentions, sense, best, odds > 0), posts),
-                "complaint": cues.weigh(self.table, COMPLAINT) + self.complaint_bias > 0,
+                "complaint": self._complaints(cues, surroundings),
             }
         )
 
@@ -109,6 +110,13 @@ class Model:
         start, term = np.append(start, at), np.append(keyword, len(self.keywords) + word)
         length = np.append(length, np.ones_like(at))
         return Mentions(tokens.post[start], start, length, term, self._strengths[term]), surroundings
+
+    def _complaints(self, cues: Cues, surroundings: Surroundings) -> Bools:
+        """A letter's courtesies outweigh its one line about a fault, so a plain complaint in any sentence counts."""
+        complaint = cues.weigh(self.table, COMPLAINT) + self.complaint_bias > 0
+        sentences, post = surroundings.of_sentences(~complaint & (surroundings.lengths > LETTER_TOKENS))
+        complaint[post[sentences.weigh(self.table, COMPLAINT) + self.complaint_bias > PLAIN_COMPLAINT]] = True
+        return complaint
 
     def _find_keywords(self, tokens: Tokens, covered: Ints) -> tuple[Ints, Ints, Ints]:
         variants, owner = self._variants

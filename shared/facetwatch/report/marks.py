@@ -11,9 +11,9 @@ from facetwatch.keywords.lookup import Phrases
 from facetwatch.records import Keyword
 from facetwatch.report.answers import Mark, Post
 from facetwatch.text import tokenize
-from facetwatch.text.tokens import LINK_PATTERN
+from facetwatch.text.tokens import LINK_PATTERN, QUOTED_PATTERN
 
-_NOT_WORDS = re.compile(rf"{LINK_PATTERN}|@[A-Za-z0-9_]+")
+_NOT_WORDS = re.compile(rf"{QUOTED_PATTERN}|{LINK_PATTERN}|@[A-Za-z0-9_]+")
 
 
 def marked_posts(rows: pl.DataFrame, keywords: Sequence[Keyword], terms: Sequence[str] = ()) -> list[Post]:

@@ -4,6 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from facetwatch.text.terms import mentions
+from facetwatch.text.tokens import QUOTED_PATTERN, tokenize
+
+SHORT_POST_CHARS = 280
+
 _ABBREVIATION = r"(?i-u:\b(?:e\.g|i\.e|[ap]\.m|u\.s|mrs?|dr|st|vs|approx|fig|et al)\.)"
 _CLOSERS = r"""["'”’)\]]*"""
 _INSIDE_A_WORD = rf"""[.!?]+{_CLOSERS}[^\s.!?"'”’)\]]"""  # "3.5", "example.com/?q"
@@ -16,10 +21,23 @@ def split_sentences(texts: pl.Series | Sequence[str]) -> pl.DataFrame:
     >>> split_sentences(["It lasts 3.5 hours, e.g. on video. Why?!", "", "Fine"]).rows()
     [(0, 'It lasts 3.5 hours, e.g. on video.'), (0, 'Why?!'), (2, 'Fine')]
     """
+    own_words = pl.Series(texts, dtype=pl.String).str.replace_all(QUOTED_PATTERN, "")
     return (
-        pl.DataFrame({"text": pl.Series(texts, dtype=pl.String).str.extract_all(_SENTENCE)})
+        pl.DataFrame({"text": own_words.str.extract_all(_SENTENCE)})
         .with_row_index("post")
         .explode("text", empty_as_null=False)
         .select(pl.col("post").cast(pl.Int64), pl.col("text").str.strip_chars())
         .filter(pl.col("text") != "")
     )
+
+
+def passage(text: str, terms: Sequence[str]) -> str:
+    """A short post whole, and of a long one the sentences that hold these terms: a letter's greetings say nothing.
+
+    >>> passage("Dear team, I hope that you are well. " * 8 + "It will not sync. Regards, Jo", ["syncing"])
+    'It will not sync.'
+    """
+    if len(text) <= SHORT_POST_CHARS:
+        return text
+    sentences = split_sentences([text])["text"]
+    return " ".join(sentences.filter(mentions(tokenize(sentences), terms))) or text

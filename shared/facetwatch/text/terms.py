@@ -94,8 +94,8 @@ def term_key(term: str) -> tuple[int, int]:
 
 
 def mentions(tokens: Tokens, terms: Iterable[str]) -> Bools:
-    """Which posts hold any of these terms, of any length, in any inflection."""
-    wanted = [term_key(term) for term in terms]
+    """Which posts hold any of these terms, of any length, in any inflection, or run together as in "#dataloss"."""
+    wanted = [term_key(spelling) for term in terms for spelling in (term, term.replace(" ", ""))]
     found = np.zeros(tokens.posts, bool)
     for length in {words for _, words in wanted} - {0}:
         start, key = tokens.runs(length)

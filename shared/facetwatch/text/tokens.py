@@ -21,12 +21,16 @@ from facetwatch.text.words import HANDLE, LINK, Kind, classify, split_piece
 MOST_CHUNKS = 400_000  # Past this the stock is forgotten, so that a growing vocabulary cannot grow memory.
 
 LINK_PATTERN = r"(?:[hH][tT][tT][pP][sS]?://|www\.|pic\.twitter\.com/)\S+"
+# The earlier message that a mail client quotes under a reply. Its words are someone else's.
+QUOTED_PATTERN = r"\n[> ]*On [^\n]{1,200}\swrote:\s*(?:\n>[^\n]*)+"
 # A masked contact detail stands for a person too, and says nothing of the phone.
 _HANDLE_PATTERN = r"@[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*|\[(?:phone|email|card)\]"
 _UNSEEN_PATTERN = "[\u00ad\u2060\ufeff]"  # A soft hyphen or a joiner, inside a word.
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no space between words. Each of their letters is taken for one, so
-# that a term is found wherever its letters are.
-_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]"
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no space between words, nor Korean before its endings. Each of
+# their letters is taken for a word, so that a term is found wherever its letters are.
+_UNSPACED = (
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f]"
+)
 _SPACE_NOT_WRITTEN = re.compile(f"(?<={_UNSPACED}) (?={_UNSPACED})")
 _LETTERS = rf"[\p{{L}}\p{{N}}--{_UNSPACED}][\p{{L}}\p{{N}}\p{{M}}--{_UNSPACED}]*"
 _PIECE_PATTERN = "|".join(
@@ -109,6 +113,7 @@ class _Stock:
         return max(len(self._start), len(self._form) // 4)
 
     def tokenize(self, texts: pl.Series) -> Tokens:
+        texts = texts.str.replace_all(QUOTED_PATTERN, "")
         split = texts.str.replace_all(LINK_PATTERN, LINK).str.replace_all(_HANDLE_PATTERN, HANDLE).str.split(" ")
         chunk, new = self._chunks.number(split.explode(empty_as_null=False))
         if len(new):

@@ -13,7 +13,7 @@ from facetwatch.trends.shares import BASELINE_POSTS, UNSEEN_MENTIONS, baseline_b
 
 WINDOWS_MINUTES = (DAY, 360, 120, 30, 10, 3)
 SLOW_DAY_POSTS = 500  # A busier feed has enough posts in six hours, and over a day its topics drift.
-WATCH_MINUTES = 360
+WATCH_MINUTES = DAY
 LEAST_LIFT = 3  # A change may be certain and still too small to be news.
 LEAST_BASELINE_POSTS = 20
 # About how many independent chances a minute of posts has to look like a burst.

@@ -22,8 +22,11 @@ from facetwatch.text import term_key
 from facetwatch.trends.bursts import WINDOWS_MINUTES, Burst, find_bursts, find_watched
 from facetwatch.trends.evidence import Evidence
 from facetwatch.trends.explanation import brought_up_to
-from facetwatch.trends.opening import Matters, Opener
+from facetwatch.trends.opening import Opener
+from facetwatch.trends.relevance import Relevance
 from facetwatch.trends.resolution import calm_at
+from facetwatch.trends.topic import features_by_key
+from facetwatch.trends.wordings import retells, with_wording
 
 MAIN_SHARE, RELATED_SHARE = 2 / 3, 0.1
 
@@ -37,13 +40,20 @@ class _Followed:
     def keys(self) -> list[int]:
         return [term_key(term)[0] for term in self.incident.terms]
 
+    @cached_property
+    def tracked(self) -> list[int]:
+        return [term_key(term)[0] for term in self.incident.tracked]
+
+    def lasts_to(self, minute: int) -> bool:
+        return self.over_at is None or self.over_at >= minute
+
 
 def detect(
     product: Product,
     settings: IncidentSettings,
     window: Window,
     keywords: Sequence[Keyword],
-    matters: Matters,
+    relevance: Relevance,
     known: Sequence[Incident],
     start: int,
     end: int,
@@ -64,11 +74,24 @@ def detect(
     if not starts:
         return []
     evidence = Evidence(window.sample.filter(pl.col("minute").is_between(min(starts), end, "left")), product.watch)
-    opener = Opener(product, settings, window.terms, evidence, keywords, matters)
+    opener = Opener(product, settings, window.terms, evidence, keywords, relevance)
+    features = features_by_key(keywords)
     for burst in bursts:
-        rows = _unaccounted(burst, followed, evidence)
-        taken = {key for each in followed if (each.over_at or end) >= burst.end for key in each.keys}
-        if len(rows) and (incident := opener.open(burst, rows, taken)):
+        lasting = [each for each in followed if each.lasts_to(burst.end)]
+        named = [each for each in lasting if each.incident.feature == features.get(burst.key)]
+        rows = _unaccounted(burst, named or followed, evidence, of_feature=burst.key in features)
+        taken = {key for each in lasting for key in each.keys} - {burst.key}
+        if not len(rows) or not (incident := opener.open(burst, rows, taken)):
+            continue
+        for place, each in enumerate(followed):
+            if (
+                not each.incident.resolved_at
+                and each.lasts_to(burst.end)
+                and retells(incident, each.incident, keywords, evidence, relevance)
+            ):
+                followed[place] = _Followed(with_wording(each.incident, incident, window.terms), each.over_at)
+                break
+        else:
             followed.append(follow(incident))
     heard = heard_until(window.terms, start, end)
     return [
@@ -93,7 +116,7 @@ def _find_all_bursts(product: Product, settings: IncidentSettings, window: Windo
     return sorted(best, key=lambda burst: (burst.end, not burst.watched, -burst.surprise))
 
 
-def _unaccounted(burst: Burst, followed: Sequence[_Followed], evidence: Evidence) -> Ints:
+def _unaccounted(burst: Burst, followed: Sequence[_Followed], evidence: Evidence, *, of_feature: bool) -> Ints:
     """The burst's posts that belong to no other incident: none, if most of them do."""
     rows = sampled = evidence.holding([burst.key], burst.start, burst.end)
     for each in followed:
@@ -101,19 +124,23 @@ def _unaccounted(burst: Burst, followed: Sequence[_Followed], evidence: Evidence
             continue  # A fire is news even among posts about a known fault.
         since = max(burst.start, hour_start(to_minute(each.incident.started_at)))
         until = min(each.over_at or burst.end, burst.end)
-        if until == burst.end and burst.key in each.keys:
+        if until == burst.end and burst.key in (each.tracked if of_feature else each.keys):
             return rows[:0]
-        own = evidence.holding(_main_keys(each, evidence, until), since, until)
+        main, lesser = _main_keys(each, evidence, until), each.keys
+        if until == burst.end and of_feature and not each.incident.resolved_at:
+            # An incident of "broken" may name both "sync" and "export", and hold only a few posts of each.
+            main, lesser = [key for key in main if key != burst.key], []
+        own = evidence.holding(main, since, until)
         # Two faults may share a lesser term, such as "update". It joins only bursts that are related to begin with.
         if np.isin(sampled, own).sum() >= RELATED_SHARE * len(sampled):
-            own = np.union1d(own, evidence.holding(each.keys, since, until))
+            own = np.union1d(own, evidence.holding(lesser, since, until))
         rows = np.setdiff1d(rows, own, assume_unique=True)
     return rows if burst.watched or 2 * len(rows) > len(sampled) else rows[:0]
 
 
 def _main_keys(followed: _Followed, evidence: Evidence, until: int) -> list[int]:
-    """An incident's feature, and the terms that most of its posts hold."""
+    """An incident's feature and wordings, and the terms that most of its posts hold."""
     start = to_minute(followed.incident.started_at)
     own = evidence.holding(followed.keys[:1], start, until)
     common = set(evidence.common_terms(own, MAIN_SHARE)[0].tolist()) & set(followed.keys)
-    return [followed.keys[0], term_key(followed.incident.feature)[0], *common]
+    return [*followed.tracked, term_key(followed.incident.feature)[0], *common]

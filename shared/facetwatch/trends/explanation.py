@@ -29,9 +29,10 @@ def brought_up_to(
         updated_at=to_time(minute),
         resolved_at=to_time(minute) if resolved else None,
         observed=incident.observed + observed,
-        expected=round(incident.expected + incident.usual_share * posts, 6),
+        expected=round(incident.expected + (incident.usual_share + sum(incident.wordings.values())) * posts, 6),
     )
-    rows = evidence.one_each(sampled := evidence.holding([lead], start, minute))
+    sampled = evidence.holding((term_key(term)[0] for term in incident.tracked), start, minute)
+    rows = evidence.one_each(sampled)
     if not len(rows):  # Deleted at their source.
         return incident
     own = evidence.posts[rows]
@@ -39,8 +40,8 @@ def brought_up_to(
     names = [term.name for term in companions(window.terms, evidence, rows, start, product.names)]
     incident = replace(
         incident,
-        terms=list(dict.fromkeys([incident.terms[0], *names])),
-        observed=max(incident.observed, len(sampled)),  # The sample also has posts that came late.
+        terms=list(dict.fromkeys([*incident.tracked, *names])),
+        observed=max(incident.observed, len(sampled)),  # The sample also has posts that came late, or in other words.
         authors=max(incident.authors, len(rows)),
         complaint_share=round(float(own["complaint"].to_numpy().mean()), 3),
         examples=examples(own),

@@ -1,10 +1,9 @@
 """Whether a burst becomes an incident, when it began, and what it is called."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 from xxhash import xxh3_64_hexdigest
 
 from facetwatch.arrays import Ints
@@ -16,15 +15,13 @@ from facetwatch.records import Incident, Keyword
 from facetwatch.text import term_key
 from facetwatch.trends.bursts import LEAST_LIFT, Burst
 from facetwatch.trends.evidence import Evidence
+from facetwatch.trends.relevance import Relevance
 from facetwatch.trends.shares import baseline_before
-from facetwatch.trends.topic import Companion, companions, feature_of
+from facetwatch.trends.topic import companions, feature_of
 
 LEAST_TEXTS = 3
 RISE_MINUTES = 120
 LEADING_SHARE = 0.8  # A term must be in this share of the posts to stand for them.
-
-# Whether a burst with these terms and these posts is about a feature or a fault, rather than a meme or the news.
-Matters = Callable[[Sequence[Companion], pl.DataFrame], bool]
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class Opener:
     terms: Tally
     evidence: Evidence
     keywords: Sequence[Keyword]
-    matters: Matters
+    relevance: Relevance
 
     def open(self, burst: Burst, rows: Ints, taken: Collection[int]) -> Incident | None:
         """`rows` are the burst's posts that no other incident accounts for. `taken` are the terms of the open ones."""
@@ -54,11 +51,12 @@ class Opener:
         rows = rows[self.evidence.minutes[rows] >= start]
         terms = companions(self.terms, self.evidence, rows, start, self.product.names)
         leading = [term.name for term in terms if term.share >= LEADING_SHARE and term_key(term.name)[0] not in taken]
-        if not leading or not self.matters(terms, self.evidence.posts[rows]):
+        if not leading or not self.relevance.matters(terms, self.evidence.posts[rows]):
             return None
         lead = self._widest(leading, start, burst.end)
         terms.sort(key=lambda term: term.name != lead)
-        return self._incident(burst, start, feature_of(terms, self.keywords) or lead, [term.name for term in terms])
+        feature = feature_of(terms, self.keywords) or self.relevance.most_telling([lead, *leading])
+        return self._incident(burst, start, feature, [term.name for term in terms])
 
     def _stands_on_people(self, burst: Burst, rows: Ints) -> bool:
         """Whether it would still be a burst with one post from each author, and is more than one text."""

@@ -1,4 +1,4 @@
-"""Whether a burst is about a feature or a fault. "Crashes" is; a meme, a giveaway or the share price is not."""
+"""What a burst's posts mean: whether they matter, what to call them, and whether others say the same."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,11 +9,14 @@ import polars as pl
 
 from facetwatch.config import Product
 from facetwatch.keywords import Learner
+from facetwatch.keywords.encoder import Vectors, unit
+from facetwatch.text.sentences import passage
 from facetwatch.trends.topic import Companion
 
 JUDGED_POSTS = 20
-# The share of posts that must read as feature talk. Less will do when they name a feature or complain.
-LEAST_TALK, LEAST_BACKED_TALK = 0.6, 0.4
+# The share of posts that must read as feature talk. It is less if they name a feature, and less if they complain.
+LEAST_TALK, BACKING = 0.6, 0.1
+LEAST_LIKENESS = 0.5
 
 
 class Relevance:
@@ -21,14 +24,34 @@ class Relevance:
         # A burst that does not matter is asked about again in each minute that it lasts.
         self._judge_post = lru_cache(2000)(lambda text: float(learner.judge_posts([text], product)[0]))
         self._judge_word = lru_cache(2000)(lambda word: np.ravel(learner.judge_terms([word], product)))
+        self._embed = lru_cache(2000)(lambda text: learner.encoder.embed([text])[0])
 
     def matters(self, terms: Sequence[Companion], posts: pl.DataFrame) -> bool:
-        words = {word for term in terms if term.share >= 0.5 for word in (term.name, *term.name.split())}
-        names_feature, names_fault = np.max([self._judge_word(word) for word in words], axis=0) >= 0.5
+        """Whether it is about a feature or a fault. "Crashes" is; a meme, a giveaway or the share price is not."""
+        names = [term.name for term in terms if term.share >= 0.5]
+        names_feature, names_fault = np.max([self._judge_term(name) for name in names], axis=0) >= 0.5
         complaining = posts["complaint"].to_numpy().mean() >= 0.5
         if complaining and names_fault:
             return True
-        texts = posts["text"].gather_every(len(posts) // JUDGED_POSTS + 1)
-        most_doubt = len(texts) * (1 - (LEAST_BACKED_TALK if complaining or names_feature else LEAST_TALK))
+        texts = _passages(posts, names[:1])
+        most_doubt = len(texts) * (1 - LEAST_TALK + BACKING * sum([complaining, names_feature]))
         # The encoder is slow, so stop reading once the answer is no.
         return all(doubt <= most_doubt for doubt in accumulate(1 - self._judge_post(text) for text in texts))
+
+    def most_telling(self, names: Sequence[str]) -> str:
+        """The first that names a feature or a fault, or else the one that comes nearest: "sign", not "morning"."""
+        return max(names, key=lambda name: min(float(self._judge_term(name).max()), 0.5))
+
+    def alike(self, term: str, posts: pl.DataFrame, other_term: str, other_posts: pl.DataFrame) -> bool:
+        """Whether the posts with two terms say much the same thing."""
+        return float(self._gist(term, posts) @ self._gist(other_term, other_posts)) >= LEAST_LIKENESS
+
+    def _judge_term(self, name: str) -> Vectors:
+        return np.asarray(np.max([self._judge_word(word) for word in {name, *name.split()}], axis=0))
+
+    def _gist(self, term: str, posts: pl.DataFrame) -> Vectors:
+        return unit(np.mean([self._embed(text) for text in _passages(posts, [term])], axis=0))
+
+
+def _passages(posts: pl.DataFrame, terms: Sequence[str]) -> list[str]:
+    return [passage(text, terms) for text in posts["text"].gather_every(len(posts) // JUDGED_POSTS + 1)]

@@ -6,13 +6,13 @@ from facetwatch.counts.tally import Tally, Total
 from facetwatch.minutes import DAY, HOUR, to_minute
 from facetwatch.records import Incident
 from facetwatch.text import term_key
-from facetwatch.trends.bursts import WATCH_MINUTES
 from facetwatch.trends.shares import MOST_TRUSTED_MENTIONS, Baseline
 
 LONGEST_MINUTES = 3 * DAY  # After this, the new level is the usual one.
 TELLING_POSTS = 100  # In fewer posts than this, a term may be missing by luck.
 SLOW_FEED_PATIENCE = 3
 TELLING_HOURS = 20
+WATCH_CALM_MINUTES = 6 * HOUR
 
 
 def calm_at(incident: Incident, terms: Tally, start: int, end: int, calm_minutes: int) -> int | None:
@@ -22,7 +22,7 @@ def calm_at(incident: Incident, terms: Tally, start: int, end: int, calm_minutes
     an incident that was slow to show itself.
     """
     if incident.kind == "watch":
-        calm_minutes = max(calm_minutes, WATCH_MINUTES // SLOW_FEED_PATIENCE)
+        calm_minutes = max(calm_minutes, WATCH_CALM_MINUTES // SLOW_FEED_PATIENCE)
     last = to_minute(incident.detected_at) + LONGEST_MINUTES
     until = np.arange(max(start, to_minute(incident.detected_at)) + 1, min(end, last) + 1)
     slow = terms.count(Total.COUNTED, until - calm_minutes, until) < TELLING_POSTS

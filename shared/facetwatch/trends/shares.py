@@ -17,6 +17,7 @@ BASELINE_MINUTES, BASELINE_POSTS = 7 * DAY, 1000
 # Topics drift, so however long the baseline, it is trusted only as if the term had been seen this often.
 MOST_TRUSTED_MENTIONS = 40
 UNSEEN_MENTIONS = 0.5
+ROUTINE_MENTIONS = 20
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class Baseline:
         return (self.mentions + UNSEEN_MENTIONS) / (self.posts + 1)
 
     def presumed_rare(self, posts: ArrayLike) -> "Baseline":
-        """For a term not yet seen: as if it had been missing from a thousand times so many posts."""
-        return Baseline(self.mentions, np.maximum(self.posts, (self.mentions == 0) * 1000.0 * np.asarray(posts)))
+        """A term that is not routine, as if missing from a thousand times so many posts: a second fire is news too."""
+        rare = self.mentions < ROUTINE_MENTIONS
+        return Baseline(self.mentions * ~rare, np.maximum(self.posts, rare * 1000.0 * np.asarray(posts)))
 
     def surprise(self, mentions: ArrayLike, posts: ArrayLike) -> Floats:
         """-log10 of the beta-binomial chance of so many mentions or more among so many posts; 0 at the usual level.

@@ -36,7 +36,7 @@ def companions(terms: Tally, evidence: Evidence, rows: Ints, start: int, ignore:
     found = [
         Companion(names[key], count / len(rows))
         for key, count in zip(keys[unusual].tolist(), counts[unusual].tolist(), strict=True)
-        if key in names
+        if len(names.get(key, "")) > 1
     ]
     found = [word for word in found if not any(_stands_for(phrase, word) for phrase in found)]
     return sorted(found, key=lambda term: (-term.share, term.name))[:MOST_TERMS]
@@ -44,9 +44,13 @@ def companions(terms: Tally, evidence: Evidence, rows: Ints, start: int, ignore:
 
 def feature_of(terms: Sequence[Companion], keywords: Sequence[Keyword]) -> str | None:
     """The known feature that most of the posts name, as a whole term or as a word of one."""
-    features = {term_key(variant)[0]: keyword.term for keyword in keywords for variant in keyword.variants}
+    features = features_by_key(keywords)
     spellings = (name for term in terms if term.share >= 0.5 for name in (term.name, *reversed(term.name.split())))
     return next((features[key] for name in spellings if (key := term_key(name)[0]) in features), None)
+
+
+def features_by_key(keywords: Sequence[Keyword]) -> dict[int, str]:
+    return {term_key(variant)[0]: keyword.term for keyword in keywords for variant in keyword.variants}
 
 
 def _stands_for(phrase: Companion, word: Companion) -> bool:

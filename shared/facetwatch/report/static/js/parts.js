@@ -4,6 +4,8 @@ import { h, svg } from "./dom.js";
 import { lasting, literally, percent, rough } from "./format.js";
 import { linkToTerm, linkWith } from "./route.js";
 
+const LEAD_UP_CHARS = 160;
+
 export function card(title, tools, ...content) {
   return h("section.card", {}, h("div.card-head", {}, h("h2", {}, title), h("div.tools", {}, tools)), content);
 }
@@ -63,6 +65,8 @@ export function quote(text, terms) {
   const patterns = terms.map((term) => term.split(" ").map(anyEnding).join("[ -]+"));
   const found = patterns.map((pattern) => new RegExp(`(?<![\\p{L}\\p{N}])${pattern}`, "iu").exec(text)).find(Boolean);
   const end = found && found.index + found[0].length;
-  const parts = found ? [text.slice(0, found.index), h("mark", {}, found[0]), text.slice(end)] : text;
+  // A card shows only a few lines, and a long letter comes to its point late.
+  const leadUp = (words) => (words.length > LEAD_UP_CHARS ? words.slice(-LEAD_UP_CHARS / 2).replace(/^\S{0,20}\s*/u, "… ") : words);
+  const parts = found ? [leadUp(text.slice(0, found.index)), h("mark", {}, found[0]), text.slice(end)] : text;
   return h("blockquote", { dir: "auto" }, parts);
 }
