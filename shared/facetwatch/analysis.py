@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +12,7 @@ from facetwatch.config import Product, Settings, load_settings
 from facetwatch.counts.window import Count
 from facetwatch.documents import read_documents
 from facetwatch.engine.faceting import facet_model
+from facetwatch.errors import FacetwatchError
 from facetwatch.facets import FacetIndex
 from facetwatch.keywords import Model, first_model
 from facetwatch.records import FacetModel, Incident, Keyword
@@ -53,12 +54,15 @@ class Analysis:
         term: str,
         other: str | None = None,
         *,
-        start: datetime | None = None,
-        end: datetime | None = None,
+        start: date | str | None = None,
+        end: date | str | None = None,
         product: str | None = None,
     ) -> Count:
-        """How many counted posts held the term, or both words."""
-        return self.store.window(self.settings.product(product).name).count(term, other, start, end)
+        """How many counted posts held the term, or both words. A feature's new name stands for its old one."""
+        chosen = self.settings.product(product)
+        written = {new.casefold(): old for old, new in chosen.rename.items()}
+        term, other = written.get(term.casefold(), term), other and written.get(other.casefold(), other)
+        return self.store.window(chosen.name).count(term, other, _as_time(start), _as_time(end))
 
     def facets(self, term: str, product: str | None = None) -> FacetModel:
         """The faceted model of any term, from the newest posts."""
@@ -66,11 +70,18 @@ class Analysis:
         posts = self.store.window(chosen.name).newest(self.settings.learning.sample_posts)
         return facet_model(FacetIndex(posts, ignore=chosen.names), term, chosen, self.keywords(chosen.name))
 
-    def tag(self, texts: Sequence[str], product: str | None = None) -> pl.DataFrame:
+    def tag(self, texts: str | Sequence[str], product: str | None = None) -> pl.DataFrame:
         """`feature_related`, `score`, `features` and `complaint` for each text. Nothing is counted."""
-        return self.model(product).tag(find_terms(tokenize(texts)))
+        return self.model(product).tag(find_terms(tokenize([texts] if isinstance(texts, str) else texts)))
 
     def model(self, product: str | None = None) -> Model:
         chosen: Product = self.settings.product(product)
         learned = self.store.findings(chosen.name).model()
         return learned or first_model(chosen, read_documents(chosen), self.settings.learning)
+
+
+def _as_time(at: date | str | None) -> datetime | None:
+    try:
+        return None if at is None else datetime.fromisoformat(str(at))
+    except ValueError:
+        raise FacetwatchError(f"{at!r} is not a time like 2025-03-05 or 2025-03-05T18:30.") from None

@@ -37,7 +37,7 @@ def analyze(
     about: Settings | Product | str,
     out: Path | str,
     *,
-    facets: Sequence[str] = (),
+    facets: str | Sequence[str] = (),
     on_progress: OnProgress = lambda stage, done, total: None,
 ) -> FileAnalysis:
     """Learn from the posts in these files, tag them, find their incidents, and write it all to the `out` folder.
@@ -68,7 +68,7 @@ def analyze(
                 on_progress("Tagging and watching", done := done + len(tagged), len(posts))
 
         on_progress("Building facets and the report", 0, None)
-        replay.finish(facets)
+        replay.finish([facets] if isinstance(facets, str) else facets)
         _write_findings(analysis := FileAnalysis(settings, store, intake, replay), folder)
     intake.check()
     return analysis

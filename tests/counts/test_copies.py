@@ -18,7 +18,8 @@ def counted(*batches):
 @pytest.mark.parametrize(
     ("second", "counts"),
     [
-        (post(1, "something else", id="first"), False),
+        (post(1, "an edit", id="first", author="ann"), False),
+        (post(1, "row one of another file", id="first", author="bo"), True),
         (post(1, f"RT @ann: {LONG}", author="bo"), False),
         (post(1, f"@shop {LONG.upper()}! https://t.co/x1", author="bo"), False),
         (post(1, LONG.replace("lunch", "dinner"), author="bo"), True),
@@ -27,6 +28,10 @@ def counted(*batches):
 def test_a_copy_counts_once(second, counts):
     first = post(0, LONG, id="first", author="ann")
     assert counted([first, second]) == counted([first], [second]) == [True, counts]
+
+
+def test_with_no_authors_a_repeated_id_is_a_copy():
+    assert counted([post(0, LONG, id="first"), post(1, "an edit", id="first")]) == [True, False]
 
 
 def test_strangers_may_write_the_same_few_words():

@@ -1,7 +1,7 @@
 """The Python API, on the last day of the demo's feed."""
 
 import json
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from random import Random
 
 import pytest
@@ -55,6 +55,24 @@ def test_a_finished_analysis_answers_questions(folder):
     assert analysis.facets("green line").indicators
     assert analysis.tag(["the battery drains overnight", "good morning"])["feature_related"].to_list() == [True, False]
     assert json.loads((folder / "out" / "facets.json").read_bytes())[0]["term"] == "Green Lines"
+
+
+def test_a_plain_string_will_do_for_a_list_a_time_or_a_path(folder, tmp_path):
+    analysis = Analysis.open(folder / "out")
+    assert analysis.tag("the battery is flat").equals(analysis.tag(["the battery is flat"]))
+    assert facetwatch.key_terms("Battery life is poor.", 1) == [["battery life"]]
+    starts = ["2025-03-05", date(2025, 3, 5), datetime(2025, 3, 5, tzinfo=UTC)]
+    assert len({analysis.count("battery", start=start) for start in starts}) == 1
+    with pytest.raises(FacetwatchError, match="not a time"):
+        analysis.count("battery", start="Monday")
+    (config := tmp_path / "config.toml").write_text('[[products]]\nname = "Pipit"')
+    analyze(tmp_path, [{"text": "the hinge is loose"}], facetwatch.load_settings(str(config)), facets="hinge")
+    assert json.loads((tmp_path / "out" / "facets.json").read_bytes())[0]["term"] == "hinge"
+
+
+def test_a_renamed_feature_is_counted_under_its_new_name(tmp_path):
+    analysis = analyze(tmp_path, [{"text": "sync is slow"}], Product(name="Pipit", rename={"sync": "Cloud Sync"}))
+    assert analysis.count("cloud sync").posts == analysis.count("Cloud Sync", "slow").posts == 1
 
 
 def test_the_environments_products_replace_neither_a_given_one_nor_a_saved_one(folder, tmp_path, monkeypatch):

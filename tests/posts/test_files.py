@@ -179,13 +179,27 @@ def test_a_misspelt_field_is_reported(file, warned):
     assert ["regoin" in message for message in warned()] == [True]
 
 
-@pytest.mark.parametrize(("role", "row"), [("id", "7,user{0},post {0}"), ("author", "{0},desk,post {0}")])
+@pytest.mark.parametrize(("role", "row"), [("id", "7,,post {0}"), ("author", "{0},desk,post {0}")])
 def test_a_column_that_would_make_most_posts_copies_is_reported_and_can_be_set_aside(file, warned, role, row):
     content = "\n".join(["id,author,text", *map(row.format, range(30))])
     assert file("a.csv", content, **{f"{role}_column": "none"}).posts[role].drop_nulls().is_unique().all()
     assert not warned()
     file("a.csv", content)
     assert [f"--{role}-column" in message for message in warned()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("settings", "texts"),
+    [
+        ({}, ["No sync\nSee above", "Q&A is slow", "It broke today", "Fine"]),
+        ({"title_column": "none"}, ["See above", "It broke today", "Fine"]),
+        ({"text_column": "description"}, ["See above", "It broke today", "Fine"]),
+        ({"fields": ["subject"]}, ["See above", "It broke today", "Fine"]),
+    ],
+)
+def test_a_title_is_part_of_its_post(file, settings, texts):
+    content = "Subject,Description\nNo sync,<p>See above</p>\nQ&amp;A is slow,\nIt broke…,It broke today\nN/A,Fine\n"
+    assert file("a.csv", content, **settings).posts["text"].to_list() == texts
 
 
 def test_a_cut_file_keeps_what_came_before(file):

@@ -23,7 +23,10 @@ class InputFlags:
     """Named as in InputSettings. None where the flag was not given."""
 
     text_column: Annotated[str | None, _option("--text-column", "NAME", "The column with the post's text.")] = None
-    time_column: Annotated[str | None, _option("--time-column", "NAME", "The column with its time.")] = None
+    title_column: Annotated[
+        str | None, _option("--title-column", "NAME", "The column with a title or subject to put before it.")
+    ] = None
+    time_column: Annotated[str | None, _option("--time-column", "NAME", "The column with the post's time.")] = None
     id_column: Annotated[str | None, _option("--id-column", "NAME", "The column with its id.")] = None
     author_column: Annotated[str | None, _option("--author-column", "NAME", "The column with its author.")] = None
     link_column: Annotated[str | None, _option("--link-column", "NAME", "The column with a link to it.")] = None

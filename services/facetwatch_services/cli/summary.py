@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 def print_summary(analysis: FileAnalysis, out: Path) -> None:
     intake = analysis.intake
     lines = [f"Tagged {intake.posts:,} posts."]
+    if uncounted := analysis.replay.uncounted:
+        lines[0] += f" {uncounted:,} of them were not counted: copies, repeated ids or one author's flood."
     for product in analysis.settings.products:
         keywords, incidents = analysis.keywords(product.name), analysis.incidents(product.name)
         top = ", ".join(keyword.term for keyword in keywords[:SHOWN_KEYWORDS]) or "none"

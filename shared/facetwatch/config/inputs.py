@@ -12,6 +12,7 @@ DateOrder = Literal["dmy", "mdy"]
 
 class InputSettings(Section):
     text_column: Term | None = None
+    title_column: Term | None = None
     time_column: Term | None = None
     id_column: Term | None = None
     author_column: Term | None = None

@@ -78,12 +78,12 @@ class Settings(BaseSettings):
         raise FacetwatchError(f"Name one product with --product: {', '.join(p.name for p in self.products)}.")
 
 
-def load_settings(path: Path | None = None) -> Settings:
+def load_settings(path: Path | str | None = None) -> Settings:
     """Read the file, if any, and the environment. Paths in the file are relative to its folder."""
     check_environment(Settings)
     if path is None:
         return validate_settings({}, "the environment")
-    _, values = read_config(path)
+    _, values = read_config(path := Path(path))
     folder = CONFIG_FOLDER.set(path.parent)
     try:
         return validate_settings(values, f"{path} or the environment")

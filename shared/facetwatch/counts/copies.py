@@ -41,7 +41,9 @@ def trace(posts: pl.DataFrame, tokens: Tokens) -> tuple[Traces, Bools]:
 
 def count_once(earlier: Traces, traces: Traces, distinctive: Bools) -> Bools:
     """Which posts count: not a repeated id, not a copied text, and not past an author's share of the hour."""
-    repeated_id, repeated_voice, repeated_text = (_previous(earlier[f], traces[f], 1) >= 0 for f in (ID, VOICE, TEXT))
+    # Two exports may each number their rows from 1, so an id is repeated only if its author is too.
+    repeated_id = _previous(earlier[ID] + earlier[AUTHOR], traces[ID] + traces[AUTHOR], 1) >= 0
+    repeated_voice, repeated_text = (_previous(earlier[field], traces[field], 1) >= 0 for field in (VOICE, TEXT))
     minutes = np.concatenate([earlier[MINUTE], traces[MINUTE]]).view(np.int64)
     flood_start = _previous(earlier[AUTHOR], traces[AUTHOR], FLOOD_POSTS)
     flood = (flood_start >= 0) & (abs(minutes[earlier.shape[1] :] - minutes[flood_start]) < FLOOD_MINUTES)

@@ -76,7 +76,7 @@ def _term(term: str) -> int:
     key, _ = term_key(term)
     if key not in find_terms(tokenize([term])).key:
         raise FacetwatchError(
-            f"{term!r} is not counted. A term is one word, or two in a row, and not a stop word such as 'the' or 'in'."
+            f"{term!r} is not counted. A term is one word, or two in a row, with no stop word such as 'the' or 'not'."
         )
     return key
 

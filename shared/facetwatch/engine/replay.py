@@ -44,6 +44,7 @@ class Replay:
         every_minutes = settings.learning.every_minutes if chosen else LEARNING_MINUTES
         self._schedule = Schedule(every_minutes, new_share=0.5, new_posts=settings.learning.sample_posts // 4)
         self._taken = 0
+        self.uncounted = 0  # Copies and floods.
 
     @property
     def is_dated(self) -> bool:
@@ -79,6 +80,7 @@ class Replay:
     def _take(self, posts: pl.DataFrame) -> pl.DataFrame:
         self._tagger.commit(work := self._tag(posts), self._now_ms)
         self._taken += len(posts)
+        self.uncounted += work.uncounted
         return work.tagged
 
     def _tag(self, posts: pl.DataFrame) -> Work:

@@ -52,6 +52,7 @@ class Work:
     segments: dict[str, Segment]
     partitions: dict[int, tuple[Progress, Traces]]
     deleted: list[str]
+    uncounted: int
 
 
 class Tagger:
@@ -92,7 +93,8 @@ class Tagger:
             tagged.append(posts.filter(unclaimed).with_columns(**_NO_PRODUCT))
         together = pl.concat([rows[_TAGGED_COLUMNS] for rows in tagged])
         in_order = together.sort("row", maintain_order=True) if len(tagged) > 1 else together
-        return Work(in_order.drop("row"), segments, partitions, records.filter("deleted")["id"].to_list())
+        deleted, uncounted = records.filter("deleted")["id"].to_list(), int((~posts["counted"]).sum())
+        return Work(in_order.drop("row"), segments, partitions, deleted, uncounted)
 
     def commit(self, work: Work, now_ms: int) -> None:
         """Count the batch and advance its partitions in one step. Raises ConflictError if any is not as we left it."""

@@ -20,12 +20,13 @@ TITLE_TOKENS = 20
 SPARE_TERMS = 25  # Ranked beyond those asked for.
 
 
-def key_terms(texts: pl.Series | Sequence[str], top: int) -> list[list[str]]:
+def key_terms(texts: pl.Series | str | Sequence[str], top: int) -> list[list[str]]:
     """Up to `top` terms for each text, best first, in lower case. A text's terms depend on that text alone.
 
     >>> key_terms(["Battery life is poor, and the charger gets hot. I expected better battery life."], 2)
     [['battery life', 'charger']]
     """
+    texts = [texts] if isinstance(texts, str) else texts
     corpus = Corpus(texts)
     uses = find_candidates(corpus.tokens)
     sentence = corpus.sentence[uses.start]

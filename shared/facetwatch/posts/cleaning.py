@@ -46,6 +46,7 @@ def _present(name: str) -> pl.Expr:
 _AUTHOR, _LINK = pl.col("author").str.strip_chars(), pl.col("link").str.strip_chars()
 _TIDY = {
     "id": _present("id"),
+    "title": _present("title"),
     "time": _present("time"),
     "author": pl.when(~_AUTHOR.str.contains(_NOBODY)).then(_AUTHOR.str.head(MAX_VALUE_CHARS)),
     "link": pl.when(_LINK.str.contains(r"^(?i-u:https?)://\S+$"), _LINK.str.len_bytes() <= MAX_LINK_CHARS).then(_LINK),
@@ -56,10 +57,8 @@ def clean(draft: Draft, settings: InputSettings, *, timed: bool = True) -> Batch
     """The draft's posts and rejections. Unless `timed`, a time that cannot be read is left out without complaint."""
     posts = draft.frame
     posts = posts.with_columns(**{name: tidy for name, tidy in _TIDY.items() if posts[name].null_count() < len(posts)})
-    text = posts["text"]
-    marked_up = text.str.contains(MARKUP) & ~posts["decoded"] & (text.str.len_chars() <= draft.limits.text_chars)
     posts = posts.with_columns(
-        text=rewrite(text, marked_up, as_typed),
+        text=_whole_text(posts, draft.limits.text_chars),
         created_at=parse_times(posts["time"], settings),
         fields=_encode(draft.fields()),
     )
@@ -78,6 +77,22 @@ def clean(draft: Draft, settings: InputSettings, *, timed: bool = True) -> Batch
         repost=pl.col("repost") | (~pl.col("deleted") & pl.lit(text).str.contains(r"^RT @[A-Za-z0-9_]+:")),
     )
     return Batch(posts[POST_SCHEMA.names()], _rejections(list(_abridged(faults)), draft.origin))
+
+
+def _whole_text(posts: pl.DataFrame, most_chars: int) -> pl.Expr | pl.Series:
+    """What the author typed, under its title unless it begins with that."""
+
+    def typed(written: pl.Series) -> pl.Series:
+        marked_up = written.str.contains(MARKUP) & ~posts["decoded"] & (written.str.len_chars() <= most_chars)
+        return rewrite(written, marked_up, as_typed)
+
+    text = typed(posts["text"])
+    if not posts["title"].count():
+        return text
+    body, title = pl.lit(text), pl.lit(typed(posts["title"]))
+    adds = ~body.str.starts_with(title.str.strip_chars_end(".…")).fill_null(False)
+    parts = pl.when(adds).then(title), pl.when(body.str.contains(r"\S")).then(body)
+    return pl.concat_str(parts, separator="\n", ignore_nulls=True)
 
 
 @cache

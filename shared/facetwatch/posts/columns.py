@@ -12,6 +12,7 @@ _USUAL_NAMES = {
     "text": "fulltext text tweettext posttext reviewtext messagetext commenttext rawcontent content body reviewbody"
     " message tweet review comment comments post feedback selftext verbatim hitsentence snippet caption description"
     " abstract",
+    "title": "reviewtitle reviewheadline ticketsubject subject title",
     "time": "createdat createdutc created timestamp datetime createdtime createdtimestamp createddate datecreated"
     " creationdate createdon postedat publishedat submittedat tweetcreated tweetcreatedat reviewsubmitdateandtime"
     " reviewdate postdate dateposted publisheddate publishdate published posted date time at ts unixreviewtime",
@@ -30,6 +31,7 @@ class Columns:
     """The name that a record uses for each part of a post."""
 
     text: str | None = None
+    title: str | None = None
     time: str | None = None
     id: str | None = None
     author: str | None = None
@@ -39,7 +41,8 @@ class Columns:
 
     @property
     def names(self) -> set[str | None]:
-        return {self.text, self.time, self.id, self.author, self.link, self.clock, *dict(self.fields).values()}
+        parts = self.text, self.title, self.time, self.id, self.author, self.link, self.clock
+        return {*parts, *dict(self.fields).values()}
 
     @property
     def found(self) -> int:
@@ -61,12 +64,11 @@ def find_columns(names: Iterable[str], settings: InputSettings) -> Columns:
     named = {role: find(name) for role, name in named_columns(settings).items()}
     usual = sorted(((*_RANKS[key], name) for key, name in spelled.items() if key in _RANKS), reverse=True)
     roles = {role: name for role, _, name in usual if name not in named.values()} | named
+    fields = tuple((field, name) for field in settings.fields if (name := find(field)))
+    if "title" not in named and ("text" in named or roles.get("title") in dict(fields).values()):
+        roles["title"] = None  # The user has said what the text is, or that the title is something else.
     dated_apart = "date" in spelled and roles.get("time") == spelled["date"]
-    return Columns(
-        **roles,
-        clock=spelled.get("time") if dated_apart else None,
-        fields=tuple((field, name) for field in settings.fields if (name := find(field))),
-    )
+    return Columns(**roles, clock=spelled.get("time") if dated_apart else None, fields=fields)
 
 
 def no_text_column(names: Iterable[str], settings: InputSettings) -> str:

@@ -83,7 +83,7 @@ class Draft:
         return pl.DataFrame(
             [
                 pl.Series("record", self._indexes, pl.Int64),
-                *map(self._column, ("id", "text", "author", "link")),
+                *map(self._column, ("id", "text", "title", "author", "link")),
                 to_strings("time", self._times()),
                 self._own_flags("repost"),
                 self._own_flags("deleted"),

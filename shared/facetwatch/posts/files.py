@@ -55,7 +55,7 @@ def _warn_of_repeats(posts: pl.DataFrame, file_name: str) -> None:
     if (texts := posts["text"].n_unique()) < _TELLING_TEXTS:
         return
     repeated = {
-        "id": 2 * posts["id"].n_unique() <= texts,
+        "id": 2 * posts.select("id", "author").n_unique() <= texts,
         "author": 2 * posts["author"].drop_nulls().unique_counts().to_numpy().max(initial=0) > len(posts),
     }
     for role in (role for role, found in repeated.items() if found):

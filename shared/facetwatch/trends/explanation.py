@@ -36,7 +36,7 @@ def brought_up_to(
     if not len(rows):  # Deleted at their source.
         return incident
     own = evidence.posts[rows]
-    others = window.sample.select("rank", "fields", "minute").filter(pl.col("minute") < minute)
+    others = window.sample.select("rank", "author", "fields", "minute").filter(pl.col("minute") < minute)
     names = [term.name for term in companions(window.terms, evidence, rows, start, product.names)]
     incident = replace(
         incident,
@@ -45,7 +45,7 @@ def brought_up_to(
         authors=max(incident.authors, len(rows)),
         complaint_share=round(float(own["complaint"].to_numpy().mean()), 3),
         examples=examples(own),
-        over_represented=over_represented(own, others.join(own, on="rank", how="anti")),
+        over_represented=over_represented(own, others.join(own, on=["rank", "author"], how="anti")),
     )
     return replace(incident, severity=max(incident.severity, _severity(incident), key=_SEVERITIES.index))
 
