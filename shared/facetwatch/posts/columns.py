@@ -15,10 +15,11 @@ _USUAL_NAMES = {
     "title": "reviewtitle reviewheadline ticketsubject subject title",
     "time": "createdat createdutc created timestamp datetime createdtime createdtimestamp createddate datecreated"
     " creationdate createdon postedat publishedat submittedat tweetcreated tweetcreatedat reviewsubmitdateandtime"
-    " reviewdate postdate dateposted publisheddate publishdate published posted date time at ts unixreviewtime",
+    " reviewdate postdate dateposted publisheddate publishdate published posted date time at ts unixreviewtime"
+    " datetimeopened openedat requestedat requested",
     "id": "idstr tweetid postid statusid reviewid commentid messageid mentionid id ticketid uuid guid",
     "author": "author screenname userscreenname authorusername username handle authorhandle authorid userid user"
-    " reviewerid authorname reviewer reviewername customerid customer requester sender from useremail email",
+    " reviewerid authorname reviewer reviewername customerid customer requester reporter sender from useremail email",
     "link": "permalink posturl tweeturl statusurl reviewurl reviewlink url link",
 }
 NO_COLUMN = "none"  # Named for a part, it sets aside a column whose usual name misleads.
