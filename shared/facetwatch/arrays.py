@@ -1,6 +1,7 @@
 """Terms travel as arrays of hashed keys. These are the types, and the few operations that numpy lacks."""
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
@@ -63,6 +64,12 @@ def places(ordered: Keys | Ints) -> Ints:
     return np.arange(len(ordered)) - np.repeat(first, np.diff(first, append=len(ordered)))
 
 
-def hash_texts(texts: list[str]) -> Keys:
+def locate(ordered: Keys, values: Keys) -> Ints:
+    """As `np.searchsorted`, in half the time when there are many values."""
+    return pl.Series(ordered).search_sorted(pl.Series(values), side="left").to_numpy().astype(np.int64)
+
+
+def hash_texts(texts: pl.Series | list[str]) -> Keys:
     """Hashes that are the same in every process and every release."""
-    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))
+    encoded = pl.Series(texts, dtype=pl.String).cast(pl.Binary).to_list()
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(texts))

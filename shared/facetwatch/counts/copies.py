@@ -32,8 +32,8 @@ def fingerprints(tokens: Tokens) -> tuple[Keys, Ints]:
 def trace(posts: pl.DataFrame, tokens: Tokens) -> tuple[Traces, Bools]:
     """What is remembered of each post, but for its minute, and whether its text alone would mark it as a copy."""
     traces = np.zeros((len(FIELDS), len(posts)), np.uint64)
-    traces[ID] = traces[AUTHOR] = hash_texts(posts["id"].to_list())  # A missing author is a distinct person.
-    traces[AUTHOR, posts["author"].is_not_null().to_numpy()] = hash_texts(posts["author"].drop_nulls().to_list())
+    traces[ID] = traces[AUTHOR] = hash_texts(posts["id"])  # A missing author is a distinct person.
+    traces[AUTHOR, posts["author"].is_not_null().to_numpy()] = hash_texts(posts["author"].drop_nulls())
     traces[TEXT], words = fingerprints(tokens)
     traces[VOICE] = traces[TEXT] ^ traces[AUTHOR]
     return traces, (words > SHORT_WORDS) | posts["repost"].to_numpy()

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facetwatch.arrays import ROW_BITS, ROW_MASK, Bools, Ints, Keys, pack, starts_run
+from facetwatch.arrays import ROW_BITS, ROW_MASK, Bools, Ints, Keys, locate, pack, starts_run
 from facetwatch.minutes import HOUR, LAST_MINUTE
 
 
@@ -67,7 +67,7 @@ class Tally:
         """For each of these entries, its key's count over so many minutes, up to and including its own."""
         start = self.packed.take(entry)
         start -= np.minimum((start & ROW_MASK).view(np.int64), minutes - 1).view(np.uint64)
-        return self._running[1:].take(entry) - self._running.take(np.searchsorted(self.packed, start))
+        return self._running[1:].take(entry) - self._running.take(locate(self.packed, start))
 
     def reach_back(self, key: int, count: int, end: ArrayLike) -> Ints:
         """The latest minute from which the key reaches this count before the end, or else its first minute."""

@@ -96,7 +96,7 @@ class Replay:
         for product in self._settings.products:
             own = counted.filter(product=product.name)
             if len(own):
-                texts = own["text"].gather(np.argsort(hash_texts(own["id"].to_list())))
+                texts = own["text"].gather(np.argsort(hash_texts(own["id"])))
                 self._analyst.learn(product, texts, self._clock_ms(len(posts)) // MINUTE_MS, len(own), self._now_ms)
 
     def _analyse(self, clock_ms: int) -> None:

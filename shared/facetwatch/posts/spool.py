@@ -93,7 +93,7 @@ class Spool:
 
     def _spill(self) -> None:
         for page in self._sort_held().iter_slices(max(self._run_posts // _PAGES_IN_RUN, 1)):
-            packed = page.write_ipc_stream(None, compression="lz4").getbuffer()
+            packed = page.write_ipc_stream(None).getbuffer()
             self._pages.append(_Page(page["time"][0], page["tie"][0], self._file.tell(), len(packed)))
             try:
                 while packed:

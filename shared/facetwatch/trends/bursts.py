@@ -48,9 +48,11 @@ def find_bursts(terms: Tally, start: int, end: int, settings: IncidentSettings) 
     """Test each term at each minute from `start` to `end` in which it was mentioned."""
     ends = terms.minutes_of(Total.COUNTED) + 1
     ends = ends[(ends > start) & (ends <= end)]
+    if not len(ends):
+        return []
     entry = np.flatnonzero((terms.minutes >= start) & (terms.minutes < end))
     entry = entry[np.searchsorted(entry, terms.first_term) :]
-    at = np.searchsorted(ends, terms.minutes.take(entry) + 1)
+    at = np.searchsorted(ends, np.arange(ends[0], ends[-1] + 1)).take(terms.minutes.take(entry) + 1 - ends[0])
     least = alarm_surprise(terms, ends, settings)
     lately = terms.count_back(entry, (ends - baseline_start(terms, ends)).take(at))
     bursts: list[Burst] = []
