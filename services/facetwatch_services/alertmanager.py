@@ -122,7 +122,8 @@ def harmless(text: str) -> str:
 
 def _summary(incident: Incident) -> str:
     usual = f"{incident.expected:,.0f}" if incident.expected >= 1 else "under 1"
-    return f"{incident.product}: “{harmless(incident.feature)}” in {incident.observed:,} posts, {usual} expected"
+    words = f"“{harmless(incident.feature)}”" + (" and related words" if incident.wordings else "")
+    return f"{incident.product}: {words} in {incident.observed:,} posts, {usual} expected"
 
 
 def _description(incident: Incident) -> str:

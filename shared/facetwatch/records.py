@@ -93,3 +93,7 @@ class Incident(Struct, frozen=True, kw_only=True):
     def tracked(self) -> list[str]:
         """The terms whose posts are the incident's own."""
         return [self.terms[0], *self.wordings]
+
+    @property
+    def tracked_share(self) -> float:
+        return self.usual_share + sum(self.wordings.values())

@@ -129,7 +129,8 @@ def test_terms_and_posts_can_be_judged_alone(encoder):
     feature, fault = learner.judge_terms(["touchpad", "crashing", "birthday", "Pipit"], PIPIT)
     assert (feature > 0.5).tolist() == [True, False, False, False]
     assert (fault > 0.5).tolist() == [False, True, False, False]
-    assert (learner.judge_posts(["the hinge snapped", "happy birthday Sam"], PIPIT) > 0.5).tolist() == [True, False]
+    for answer in learner.judge_posts(["the hinge snapped", "happy birthday Sam"], PIPIT):
+        assert (answer > 0.5).tolist() == [True, False]
 
 
 def test_a_folder_without_the_encoder_says_what_it_must_hold(tmp_path):

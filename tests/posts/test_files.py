@@ -202,6 +202,13 @@ def test_a_title_is_part_of_its_post(file, settings, texts):
     assert file("a.csv", content, **settings).posts["text"].to_list() == texts
 
 
+def test_a_title_that_many_posts_share_is_left_out_unless_it_is_asked_for(file, warned):
+    content = "\n".join(["subject,body", "No sync,help", "Web form,", *(f"Web form,post {n}" for n in range(30))])
+    assert file("a.csv", content).posts["text"][:3].to_list() == ["No sync\nhelp", "Web form", "post 0"]
+    assert ["--title-column" in message for message in warned()] == [True]
+    assert file("a.csv", content, title_column="subject").posts["text"][2] == "Web form\npost 0"
+
+
 def test_a_cut_file_keeps_what_came_before(file):
     many = [{"id": number, "text": f"post {number**3}"} for number in range(2_000)]
     lines = gzip.compress("".join(json.dumps(post) + "\n" for post in many).encode())

@@ -4,6 +4,7 @@ from random import Random
 
 import polars as pl
 import pytest
+from msgspec.structs import replace
 
 from facetwatch.config import Settings
 from facetwatch.minutes import DAY, HOUR, to_time
@@ -134,3 +135,11 @@ def test_a_report_says_why_it_could_find_no_incident(posts, kind, tmp_path):
     assert [notice.kind for notice in view_of(analysis).status().notices] == [kind]
     write_report(analysis, tmp_path / "report.html")
     assert f'"kind":"{kind}"' in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_chart_of_an_incident_has_all_its_wordings(view):
+    alone, worded = (
+        view.incident_chart(each).figures for each in (INCIDENT, replace(INCIDENT, wordings={"screen": 0.1}))
+    )
+    assert sum(worded.series) > sum(alone.series)
+    assert sum(worded.expected_series) == pytest.approx(3 * sum(alone.expected_series), rel=0.05)

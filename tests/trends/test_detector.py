@@ -5,6 +5,7 @@
 
 from types import SimpleNamespace
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -24,7 +25,12 @@ GREEN_LINE = wave(600, 640, "a green line on the screen")
 
 def verdict(matters):
     """In place of the encoder, which can make nothing of the made-up words."""
-    return SimpleNamespace(matters=lambda *_: matters, most_telling=lambda names: names[0], alike=lambda *_: False)
+    return SimpleNamespace(
+        matters=lambda *_: matters,
+        most_telling=lambda names: names[0],
+        complaint_share=lambda _, posts: posts["complaint"].mean(),
+        gist=lambda *_: np.zeros(1),
+    )
 
 
 ALL_MATTERS = verdict(True)
@@ -216,7 +222,13 @@ def test_watched_reports_hours_apart_are_raised():
 
 def test_a_watched_word_that_the_feed_uses_all_the_time_is_soon_let_be():
     window = window_of(background(0, 10 * DAY, 0.2), wave(0, 10 * DAY, "my swollen inbox", per_minute=0.02))
-    assert [each for each in incidents(window, ends=[10 * DAY]) if minute(each.detected_at) > 3 * DAY] == []
+    assert [each for each in incidents(window, ends=[10 * DAY]) if minute(each.detected_at) > 6 * DAY] == []
+
+
+def test_a_large_incident_does_not_make_a_watched_term_routine():
+    fires = wave(DAY, DAY + 60, "it caught fire"), wave(4 * DAY, 4 * DAY + 1, "it caught fire")
+    found = incidents(window_of(background(0, 5 * DAY, 0.4), *fires), ends=[5 * DAY])
+    assert [each.authors for each in found if each.kind == "watch"] == [120, 2]
 
 
 def test_two_features_that_are_both_called_broken_are_two_incidents_with_all_their_posts():

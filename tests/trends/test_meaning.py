@@ -3,9 +3,11 @@
 import json
 from random import Random
 
+import numpy as np
 import pytest
 
 import facetwatch
+from facetwatch.keywords import Model
 from facetwatch.minutes import DAY, HOUR
 from tests.feeds import in_order, post
 from tests.keywords.phone_feed import FEATURES, PIPIT, about, chatter
@@ -25,9 +27,9 @@ SMALL_TALK = [
 
 @pytest.fixture
 def incidents(tmp_path):
-    def analyze(*wordings, dress=lambda text, rng: text):
+    def analyze(*wordings, dress=lambda text, rng: text, beside=()):
         rng = Random(0)
-        usual = [(rng.uniform(0, 2 * DAY), text) for text in USUAL]
+        usual = [(rng.uniform(0, 2 * DAY), text) for text in USUAL] + list(beside)
         fault = [(30 * HOUR + rng.uniform(0, HOUR), text) for text in wordings for _ in range(15)]
         posts = [post(at, dress(f"{text} ({n})", rng)) for n, (at, text) in enumerate(usual + fault)]
         (feed := tmp_path / "feed.jsonl").write_text("\n".join(map(json.dumps, in_order(posts))))
@@ -53,3 +55,23 @@ def test_a_fault_in_the_middle_of_long_polite_letters_pages(incidents):
 
     (incident,) = incidents("The speaker is broken", "My speaker keeps failing", "The speaker crackles", dress=letter)
     assert (incident.feature, incident.severity) == ("speaker", "critical")
+
+
+def test_a_known_feature_keeps_its_own_alert_beside_another_fault(incidents):
+    found = incidents("my Pipit crashes and it is unusable", *["my Pipit drains its battery and it is awful"] * 2)
+    assert sorted(incident.feature.split()[-1] for incident in found) == ["battery", "crashes"]
+
+
+def test_talk_that_is_half_complaint_is_no_praise_and_is_raised_once(incidents):
+    assert len(incidents("my Pipit crashes since today, unusable", "my Pipit drains since today, unusable")) == 1
+
+
+def test_praise_of_a_feature_does_not_hide_its_fault(incidents):
+    praise = [(27 * HOUR + n, "I love the new night mode, it is beautiful") for n in range(240)]
+    found = incidents("night mode has made the text invisible, it is broken", beside=praise)
+    assert [incident.severity for incident in found] == ["info", "warning"]
+
+
+def test_a_fault_that_the_model_never_met_pages(incidents, monkeypatch):
+    monkeypatch.setattr(Model, "_complaints", lambda self, cues, _: np.zeros(len(cues.scale), bool))
+    assert [incident.severity for incident in incidents("it crashes on every launch, terrible")] == ["warning"]

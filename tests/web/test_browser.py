@@ -5,6 +5,7 @@ import re
 from urllib.parse import quote
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 from facetwatch.analysis import Analysis
@@ -268,3 +269,13 @@ def test_a_browser_gives_the_token_as_a_password(browser, scene, serving):
     with serving(scene, token="secret") as url, browser.new_context(http_credentials=login) as context:
         (page := context.new_page()).goto(url)
         expect(page.locator("h1")).to_have_text("Pipit has 1 open incident")
+
+
+def test_an_incident_told_in_several_words_shows_the_posts_of_each(page, serving, tmp_path):
+    analysis = staged(incidents=[replace(INCIDENT, wordings={"screen": 0.1})])
+    write_report(analysis, report := tmp_path / "report.html")
+    with serving(analysis) as url:
+        for site in (f"{url}/", report.as_uri()):
+            page.goto(f"{site}#/Pipit/incidents/{INCIDENT.id}")
+            expect(card(page, "Posts with “battery” or “screen”")).to_be_visible()
+            assert len(exported(page, "posts")) == 60 + 6

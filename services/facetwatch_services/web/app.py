@@ -91,7 +91,7 @@ def create_app(views: Views, settings: WebSettings) -> FastAPI:
     @app.get("/api/posts")
     async def posts(query: Annotated[PostsQuery, Query()]) -> Response:
         wanted = query.model_dump(include={"feature", "also", "complaints", "offset", "limit"})
-        return await answer(query, lambda view: view.posts(query.span(view), term=query.search_term(view), **wanted))
+        return await answer(query, lambda view: view.posts(query.span(view), terms=query.search_terms(view), **wanted))
 
     return app
 

@@ -51,6 +51,9 @@ class SubjectQuery(RangeQuery):
     def search_term(self, view: View) -> str | None:
         return view.incident(self.incident).terms[0] if self.incident else self.term
 
+    def search_terms(self, view: View) -> list[str]:
+        return view.incident(self.incident).tracked if self.incident else list(filter(None, [self.term]))
+
 
 class PostsQuery(SubjectQuery):
     SUBJECTS: ClassVar[set[int]] = {0, 1}

@@ -65,9 +65,10 @@ class Learner:
         feature[np.isin(keys, keys_of(given_terms(product)))] = SURE
         return probability(feature) * ~masked, probability(fault) * ~masked
 
-    def judge_posts(self, texts: pl.Series | Sequence[str], product: Product) -> Floats:
-        """From each post alone, the probability that it is about a feature."""
-        return probability(self._reader.read_all(texts, product.names).feature)
+    def judge_posts(self, texts: pl.Series | Sequence[str], product: Product) -> tuple[Floats, Floats]:
+        """From each post alone, the probability that it is about a feature, and that it is a complaint."""
+        readings = self._reader.read_all(texts, product.names)
+        return probability(readings.feature), probability(readings.complaint)
 
     def _learn_features(
         self, sample: Sample, product: Product, documents: Documents, previous: Model | None, rng: np.random.Generator

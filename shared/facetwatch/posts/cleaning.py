@@ -1,7 +1,7 @@
 """Make a draft into a batch: read its times, decode and mask its text, and reject what cannot be a post."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, islice
 from operator import itemgetter
@@ -53,9 +53,12 @@ _TIDY = {
 }
 
 
-def clean(draft: Draft, settings: InputSettings, *, timed: bool = True) -> Batch:
+def clean(draft: Draft, settings: InputSettings, *, timed: bool = True, stock_titles: Sequence[str] = ()) -> Batch:
     """The draft's posts and rejections. Unless `timed`, a time that cannot be read is left out without complaint."""
     posts = draft.frame
+    if stock_titles:
+        idle = pl.col("title").is_in(stock_titles) & pl.col("text").str.contains(r"\S").fill_null(False)
+        posts = posts.with_columns(title=pl.when(~idle).then("title"))
     posts = posts.with_columns(**{name: tidy for name, tidy in _TIDY.items() if posts[name].null_count() < len(posts)})
     posts = posts.with_columns(
         text=_whole_text(posts, draft.limits.text_chars),

@@ -20,6 +20,7 @@ from facetwatch.posts.times import date_orders, why_unreadable
 
 _LOOK_AHEAD_POSTS = 200_000
 _TELLING_TEXTS = 20
+_STOCK_SHARE = 0.05
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +29,11 @@ def read_file(path: Path, settings: InputSettings, *, expect_fields: bool = True
     """The posts of a file, or of standard input for "-". A fault of the whole file raises FacetwatchError."""
     with open_stream(path) as stream:
         unseen = set(settings.fields if expect_fields else ())
-        dated = False
+        dated, stock_titles = False, []
         for number, (draft, order) in enumerate(_with_date_order(read_drafts(stream, settings, POSTS), settings)):
-            batch = clean(draft, settings.model_copy(update={"date_order": order}))
+            if number == 0 and not settings.title_column:
+                stock_titles = _stock_titles(draft.frame["title"], stream.name)
+            batch = clean(draft, settings.model_copy(update={"date_order": order}), stock_titles=stock_titles)
             if number == 0:
                 _warn_of_repeats(batch.posts.filter(deleted=False), stream.name)
             if unseen:
@@ -48,6 +51,18 @@ def read_long_texts(path: Path, settings: InputSettings) -> Iterator[Batch]:
     with open_stream(path) as stream:
         for draft in read_drafts(stream, settings, DOCUMENTS):
             yield clean(draft, settings, timed=False)
+
+
+def _stock_titles(titles: pl.Series, file_name: str) -> list[str]:
+    """A title that many posts share is a contact form's or a product's, and no author's words."""
+    shared = titles.filter(titles.str.contains(r"\S")).value_counts()
+    stock = shared.filter(pl.col("count") >= max(_TELLING_TEXTS, _STOCK_SHARE * len(titles)))["title"].to_list()
+    if stock:
+        log.warning(
+            "Many posts in %s have the same title, so it is left out of their text. To keep it, give --title-column.",
+            file_name,
+        )
+    return stock
 
 
 def _warn_of_repeats(posts: pl.DataFrame, file_name: str) -> None:

@@ -12,7 +12,8 @@ import polars as pl
 
 _GAP = r"[ \u00a0\u202f.\u2010-\u2013-]"
 _AT = r"(?:[@\uff20]|%40)"
-_SUSPECT = rf"[^\s]{_AT}[^\s.]+\.[^\s.]|[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6}}"
+_SUSPECT = rf"[^\s]{_AT}[^\s.]+\.[^\s.]|[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6}}|[０-９]"
+_NARROW = str.maketrans("０１２３４５６７８９＋－（）\u3000", "0123456789+-() ")
 
 # Scripts written without spaces are left out, or an address would take the sentence around it along.
 _LETTER = r"A-Za-z\u00c0-\u024f\u0370-\u052f"
@@ -22,14 +23,15 @@ _EMAIL = re.compile(
 )
 # @name@server is a public Mastodon handle, unless the "@" can only stand for "at": "mail me @jo.smith@example.com".
 _HANDLE = re.compile(r"@\w+@(?!(?i:\w*mail|outlook|live|msn|yahoo|aol|icloud|me|proton|gmx|qq)\.).*")
+_MAIL_CUE = re.compile(r"(?i)(?:mail|write|contact|reach|reply)(?: to)?(?: me| us)?:? \Z")
 _CHAT_LINK = re.compile(r"(?P<before>(?:wa\.me/|t\.me/\+|[?&](?:phone|tel|mobile)=)(?:\+|%2B)?)[0-9]{7,15}\b")
 _LINK_OR_NUMBER = re.compile(
     rf"(?P<link>(?:https?://|www\.)[!-~]++)|(?:[+(]{{1,2}})?[0-9](?:(?:{_GAP}|[()/]){{0,3}}[0-9]){{6,}}+"
 )
-_END = rf"(?!(?!http)[0-9A-Za-z%]|(?:[.,:/-])[0-9](?![0-9]{{2}}{_GAP}))"
+_END = rf"(?!(?!http|(?i:e?xt?)\.?[ ]?[0-9])[0-9A-Za-z%]|(?:[.,:/-])[0-9](?![0-9]{{2}}{_GAP}))"
 _EXPIRY = r"(?=[,:/-](?:0[1-9]|1[0-2])[/-]?(?:20)?[0-9]{2}\b)"
 _CARD = re.compile(
-    rf"(?:(?:4[0-9]|5[1-5]|2[2-7]|35|6[0-9])[0-9]{{2}}(?:{_GAP}?[0-9]{{4}}){{3}}"
+    rf"(?:(?:4[0-9]|5[1-5]|2[2-7]|35|6[0-9])[0-9]{{2}}(?:{_GAP}{{0,3}}[0-9]{{4}}){{3}}"
     rf"|3[04678][0-9]{{2}}{_GAP}?[0-9]{{6}}{_GAP}?[0-9]{{4,5}})(?:{_END}|{_EXPIRY})"
 )
 _PHONE = re.compile(
@@ -65,7 +67,7 @@ _LABEL_NEARBY = re.compile(rf"{_LABEL}\b[^.!?]*\Z|[#$€£¥₹]\s?\Z", re.IGNOR
 # These outweigh a label: "the phone number on my order is". A bare "phone" is as likely to be what was ordered.
 _PRIVATE_NEARBY = re.compile(
     r"\b(?:card|visa|mastercard|amex|(?:phone|mobile|cell|contact)[ _]?(?:number|no\b|#)|number (?:on|for)"
-    r"|(?:call|ring|text|phone|reach) (?:me|us)\b)[^.!?]*\Z",
+    r"|(?:call|ring|text|phone|reach) (?:me|us)\b|(?:mobile|cell|tel|(?:sent|texted) to)\W*\Z)[^.!?]*\Z",
     re.IGNORECASE,
 )
 _NUMBER_START = re.compile(r"(?<![0-9A-Za-z_])(?<![0-9][.,:-])(?<![A-Z]-)[+(0-9]|(?<=[A-Za-z])[+(]")
@@ -124,11 +126,14 @@ def _alias(name: str) -> str:
 def mask_text(text: str) -> str:
     if re.search(_AT, text):
         text = _EMAIL.sub(_mask_email, text)
-    return _LINK_OR_NUMBER.sub(_mask_numbers, _CHAT_LINK.sub(r"\g<before>[phone]", text))
+    narrow = text if text.isascii() else text.translate(_NARROW)
+    masked = _LINK_OR_NUMBER.sub(_mask_numbers, _CHAT_LINK.sub(r"\g<before>[phone]", narrow))
+    return text if masked == narrow else masked
 
 
 def _mask_email(found: re.Match[str]) -> str:
-    return found[0] if _HANDLE.fullmatch(found[0]) else "[email]"
+    invited = _MAIL_CUE.search(found.string, max(found.start() - _CUE_CHARS, 0), found.start())
+    return found[0] if _HANDLE.fullmatch(found[0]) and not invited else "[email]"
 
 
 def _mask_numbers(run: re.Match[str]) -> str:

@@ -80,7 +80,7 @@ def _of_features(posts: pl.DataFrame) -> pl.Series:
 def _of_incidents(view: View, posts: pl.DataFrame, incidents: list[Incident]) -> pl.Series:
     rows = posts["row"].clear()
     for incident in incidents:
-        own = posts.filter(view.sample.holding(incident.terms[0]), incident_span(incident).holds)
+        own = posts.filter(view.sample.holding(*incident.tracked), incident_span(incident).holds)
         rows.extend(own.bottom_k(EXAMPLE_POSTS // len(incidents), by="rank")["row"])
     return rows
 

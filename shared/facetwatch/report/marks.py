@@ -11,7 +11,8 @@ from facetwatch.keywords.lookup import Phrases
 from facetwatch.records import Keyword
 from facetwatch.report.answers import Mark, Post
 from facetwatch.text import tokenize
-from facetwatch.text.tokens import LINK_PATTERN, QUOTED_PATTERN
+from facetwatch.text.replies import QUOTED_PATTERN
+from facetwatch.text.tokens import LINK_PATTERN
 
 _NOT_WORDS = re.compile(rf"{QUOTED_PATTERN}|{LINK_PATTERN}|@[A-Za-z0-9_]+")
 

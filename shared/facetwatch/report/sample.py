@@ -42,10 +42,10 @@ class TaggedSample:
         )
         self._minute, self._weight = posts["minute"].to_numpy(), posts["weight"].to_numpy().astype(np.uint32)
 
-    def holding(self, term: str) -> Bools:
-        """Which posts hold the term, in any sense."""
+    def holding(self, *terms: str) -> Bools:
+        """Which posts hold any of the terms, in any sense."""
         held = np.zeros(len(self.posts), bool)
-        held[self._tokens.post[Phrases([term]).find(self._tokens)[0]]] = True
+        held[self._tokens.post[Phrases(terms).find(self._tokens)[0]]] = True
         return held
 
     def tagged_with(self, feature: str) -> Bools:
@@ -61,9 +61,9 @@ class TaggedSample:
         number = tags["features"].replace_strict(names, range(len(names)), return_dtype=pl.UInt64)
         return self._counts(names, number.to_numpy().astype(np.uint64), tags["row"].to_numpy())
 
-    def term_counts(self, term: str) -> Counts:
-        rows = np.flatnonzero(self.holding(term))
-        return self._counts([term], np.zeros(len(rows), np.uint64), rows)
+    def term_counts(self, *terms: str) -> Counts:
+        rows = np.flatnonzero(self.holding(*terms))
+        return self._counts([terms[0]], np.zeros(len(rows), np.uint64), rows)
 
     @cached_property
     def totals(self) -> Tally:

@@ -1,5 +1,6 @@
 """Every question that the page asks about one product."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
@@ -119,13 +120,16 @@ class View:
         return self._chart(replace(counts, posts=exact, witnessed=exact), span, exact=True)
 
     def incident_chart(self, incident: Incident) -> Chart:
-        """Its first term, with some time before and after, against the level that the detector expected."""
+        """Its posts, with some time before and after, against the level that the detector expected."""
         own, whole = incident_span(incident), self.span()
         length = min(own.end, whole.end) - own.start
         start = max(hour_start(own.start - max(4 * HOUR, 2 * length)), min(whole.start, own.start))
         end = min(hour_start(own.end + max(3 * HOUR, length // 2)), max(whole.end, own.start + 1))
-        chart = self.term_chart(incident.terms[0], Span(start, end))
-        expected: list[float | None] = [round(incident.usual_share * posts, 2) for posts in chart.timeline.counted]
+        if incident.wordings:  # A post may hold several, so the counters cannot be added up.
+            chart = self._chart(self._term_counts(*incident.tracked), Span(start, end))
+        else:
+            chart = self.term_chart(incident.terms[0], Span(start, end))
+        expected: list[float | None] = [round(incident.tracked_share * posts, 2) for posts in chart.timeline.counted]
         return msgspec.structs.replace(chart, figures=msgspec.structs.replace(chart.figures, expected_series=expected))
 
     def incident(self, incident_id: str) -> Incident:
@@ -138,7 +142,7 @@ class View:
         span: Span,
         *,
         feature: str | None = None,
-        term: str | None = None,
+        terms: Sequence[str] = (),
         also: str | None = None,
         complaints: bool = False,
         offset: int = 0,
@@ -148,9 +152,9 @@ class View:
         whole = self.span()
         narrow = self.sample.thinned and 4 * (min(span.end, whole.end) - span.start) < whole.end - whole.start
         sample = self._closer_sample(span) if narrow else self.sample
-        about = self._about(sample, feature, term) & (sample.holding(_checked(also)) if also else True)
+        about = self._about(sample, feature, terms) & (sample.holding(_checked(also)) if also else True)
         rows = sample.posts.filter(about, span.holds, pl.col("complaint") >= complaints)
-        posts = marked_posts(rows.slice(offset, limit), sample.model.keywords, list(filter(None, [term, also])))
+        posts = marked_posts(rows.slice(offset, limit), sample.model.keywords, list(filter(None, [*terms, also])))
         return Posts(total=len(rows), posts=posts)
 
     def facets(self, span: Span, *, feature: str | None = None, term: str | None = None) -> FacetModel:
@@ -187,11 +191,11 @@ class View:
             timeline=buckets.timeline(self._totals), estimated=not (exact or self.sample.complete), figures=own
         )
 
-    def _about(self, sample: TaggedSample, feature: str | None, term: str | None) -> Bools:
+    def _about(self, sample: TaggedSample, feature: str | None, terms: Sequence[str]) -> Bools:
         if feature is not None:
             return sample.tagged_with(self.features[self._number_of(feature)])
-        if term is not None:
-            return sample.holding(_checked(term))
+        if terms:
+            return sample.holding(*map(_checked, terms))
         return sample.posts["features"].list.len().to_numpy() > 0
 
     def _number_of(self, feature: str) -> int:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from facetwatch.text.replies import own_words
 from facetwatch.text.terms import mentions
-from facetwatch.text.tokens import QUOTED_PATTERN, tokenize
+from facetwatch.text.tokens import tokenize
 
 SHORT_POST_CHARS = 280
 
@@ -21,9 +22,8 @@ def split_sentences(texts: pl.Series | Sequence[str]) -> pl.DataFrame:
     >>> split_sentences(["It lasts 3.5 hours, e.g. on video. Why?!", "", "Fine"]).rows()
     [(0, 'It lasts 3.5 hours, e.g. on video.'), (0, 'Why?!'), (2, 'Fine')]
     """
-    own_words = pl.Series(texts, dtype=pl.String).str.replace_all(QUOTED_PATTERN, "")
     return (
-        pl.DataFrame({"text": own_words.str.extract_all(_SENTENCE)})
+        pl.DataFrame({"text": own_words(pl.Series(texts, dtype=pl.String)).str.extract_all(_SENTENCE)})
         .with_row_index("post")
         .explode("text", empty_as_null=False)
         .select(pl.col("post").cast(pl.Int64), pl.col("text").str.strip_chars())

@@ -16,13 +16,12 @@ from numpy.typing import NDArray
 
 from facetwatch.arrays import Bools, Ints, Keys, join_keys, ranges
 from facetwatch.text.numbering import Numbering
+from facetwatch.text.replies import own_words
 from facetwatch.text.words import HANDLE, LINK, Kind, classify, split_piece
 
 MOST_CHUNKS = 400_000  # Past this the stock is forgotten, so that a growing vocabulary cannot grow memory.
 
 LINK_PATTERN = r"(?:[hH][tT][tT][pP][sS]?://|www\.|pic\.twitter\.com/)\S+"
-# The earlier message that a mail client quotes under a reply. Its words are someone else's.
-QUOTED_PATTERN = r"\n[> ]*On [^\n]{1,200}\swrote:\s*(?:\n>[^\n]*)+"
 # A masked contact detail stands for a person too, and says nothing of the phone.
 _HANDLE_PATTERN = r"@[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*|\[(?:phone|email|card)\]"
 _UNSEEN_PATTERN = "[\u00ad\u2060\ufeff]"  # A soft hyphen or a joiner, inside a word.
@@ -113,7 +112,7 @@ class _Stock:
         return max(len(self._start), len(self._form) // 4)
 
     def tokenize(self, texts: pl.Series) -> Tokens:
-        texts = texts.str.replace_all(QUOTED_PATTERN, "")
+        texts = own_words(texts)
         split = texts.str.replace_all(LINK_PATTERN, LINK).str.replace_all(_HANDLE_PATTERN, HANDLE).str.split(" ")
         chunk, new = self._chunks.number(split.explode(empty_as_null=False))
         if len(new):

@@ -9,7 +9,7 @@ from facetwatch.arrays import Floats, Ints, Keys, unpack
 from facetwatch.config.incidents import IncidentSettings
 from facetwatch.counts.tally import Tally, Total
 from facetwatch.minutes import DAY
-from facetwatch.trends.shares import BASELINE_POSTS, UNSEEN_MENTIONS, baseline_before, baseline_start
+from facetwatch.trends.shares import BASELINE_POSTS, UNSEEN_MENTIONS, baseline_before, baseline_start, watch_baseline
 
 WINDOWS_MINUTES = (DAY, 360, 120, 30, 10, 3)
 SLOW_DAY_POSTS = 500  # A busier feed has enough posts in six hours, and over a day its topics drift.
@@ -88,8 +88,9 @@ def find_watched(terms: Tally, start: int, end: int, keys: Sequence[int]) -> lis
 
 def _test(terms: Tally, key: Keys, until: Ints, minutes: int, least: Floats, watched: bool = False) -> list[Burst]:
     mentions, posts = (terms.count(counted, until - minutes, until) for counted in (key, Total.COUNTED))
-    baseline = baseline_before(terms, key, until - minutes)
-    surprise = (baseline.presumed_rare(posts) if watched else baseline).surprise(mentions, posts)
+    since = until - minutes
+    baseline = watch_baseline(terms, key, since, posts) if watched else baseline_before(terms, key, since)
+    surprise = baseline.surprise(mentions, posts)
     lifted = watched | (mentions >= LEAST_LIFT * posts * baseline.share)
     found = (surprise >= least) & lifted
     columns = (column[found].tolist() for column in (until, surprise, least, key, mentions, posts))

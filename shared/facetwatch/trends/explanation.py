@@ -10,6 +10,7 @@ from facetwatch.minutes import to_minute, to_time
 from facetwatch.records import Incident, Severity
 from facetwatch.text import term_key
 from facetwatch.trends.evidence import Evidence
+from facetwatch.trends.relevance import Relevance
 from facetwatch.trends.topic import companions
 from facetwatch.trends.witnesses import examples, over_represented
 
@@ -19,7 +20,7 @@ _SEVERITIES: tuple[Severity, ...] = ("info", "warning", "critical")
 
 
 def brought_up_to(
-    minute: int, incident: Incident, window: Window, evidence: Evidence, product: Product, *, resolved: bool
+    minute: int, incident: Incident, window: Window, evidence: Evidence, product: Product, relevance: Relevance
 ) -> Incident:
     """The counts are added to, since the minutes in which it began will be merged into hours."""
     start, since, lead = to_minute(incident.started_at), to_minute(incident.updated_at), term_key(incident.terms[0])[0]
@@ -27,9 +28,8 @@ def brought_up_to(
     incident = replace(
         incident,
         updated_at=to_time(minute),
-        resolved_at=to_time(minute) if resolved else None,
         observed=incident.observed + observed,
-        expected=round(incident.expected + (incident.usual_share + sum(incident.wordings.values())) * posts, 6),
+        expected=round(incident.expected + incident.tracked_share * posts, 6),
     )
     sampled = evidence.holding((term_key(term)[0] for term in incident.tracked), start, minute)
     rows = evidence.one_each(sampled)
@@ -43,7 +43,7 @@ def brought_up_to(
         terms=list(dict.fromkeys([*incident.tracked, *names])),
         observed=max(incident.observed, len(sampled)),  # The sample also has posts that came late, or in other words.
         authors=max(incident.authors, len(rows)),
-        complaint_share=round(float(own["complaint"].to_numpy().mean()), 3),
+        complaint_share=round(relevance.complaint_share(incident.tracked, own), 3),
         examples=examples(own),
         over_represented=over_represented(own, others.join(own, on=["rank", "author"], how="anti")),
     )

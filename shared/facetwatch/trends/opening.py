@@ -16,7 +16,7 @@ from facetwatch.text import term_key
 from facetwatch.trends.bursts import LEAST_LIFT, Burst
 from facetwatch.trends.evidence import Evidence
 from facetwatch.trends.relevance import Relevance
-from facetwatch.trends.shares import baseline_before
+from facetwatch.trends.shares import baseline_before, watch_baseline
 from facetwatch.trends.topic import companions, feature_of
 
 LEAST_TEXTS = 3
@@ -80,7 +80,11 @@ class Opener:
         return names[int(np.argmax(self.terms.count(keys, start, end) - LEAST_LIFT * expected))]
 
     def _incident(self, burst: Burst, start: int, feature: str, terms: list[str]) -> Incident:
-        baseline = baseline_before(self.terms, term_key(terms[0])[0], start)
+        key = term_key(terms[0])[0]
+        if burst.watched:
+            baseline = watch_baseline(self.terms, key, start, burst.posts)
+        else:
+            baseline = baseline_before(self.terms, key, start)
         return Incident(
             id=xxh3_64_hexdigest(f"{self.product.name}\n{terms[0]}\n{burst.end}".encode())[:12],
             product=self.product.name,
@@ -94,7 +98,7 @@ class Opener:
             resolved_at=None,
             observed=0,
             expected=0,
-            usual_share=float((baseline.presumed_rare(burst.posts) if burst.watched else baseline).share),
+            usual_share=float(baseline.share),
             authors=0,
             complaint_share=0,
             facets=[],

@@ -17,7 +17,7 @@ BASELINE_MINUTES, BASELINE_POSTS = 7 * DAY, 1000
 # Topics drift, so however long the baseline, it is trusted only as if the term had been seen this often.
 MOST_TRUSTED_MENTIONS = 40
 UNSEEN_MENTIONS = 0.5
-ROUTINE_MENTIONS = 20
+ROUTINE_DAYS, ROUTINE_MENTIONS_A_DAY = 5, 3  # More days than the longest incident touches.
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,6 @@ class Baseline:
     @property
     def share(self) -> Floats:
         return (self.mentions + UNSEEN_MENTIONS) / (self.posts + 1)
-
-    def presumed_rare(self, posts: ArrayLike) -> "Baseline":
-        """A term that is not routine, as if missing from a thousand times so many posts: a second fire is news too."""
-        rare = self.mentions < ROUTINE_MENTIONS
-        return Baseline(self.mentions * ~rare, np.maximum(self.posts, rare * 1000.0 * np.asarray(posts)))
 
     def surprise(self, mentions: ArrayLike, posts: ArrayLike) -> Floats:
         """-log10 of the beta-binomial chance of so many mentions or more among so many posts; 0 at the usual level.
@@ -62,3 +57,14 @@ def baseline_before(terms: Tally, key: ArrayLike, minute: ArrayLike) -> Baseline
     posts = terms.count(Total.COUNTED, start, minute)
     mentions = np.maximum(terms.count(key, start, minute), terms.count(Total.PRUNED, start, minute))
     return Baseline(np.minimum(mentions, posts).astype(float), posts.astype(float))
+
+
+def watch_baseline(terms: Tally, key: ArrayLike, minute: ArrayLike, posts: ArrayLike) -> Baseline:
+    """Unless most days hold the term, as if it had been missing from a thousand times so many posts.
+
+    An earlier incident must not make a fire usual.
+    """
+    ends = np.asarray(minute)[..., None] - np.arange(0, BASELINE_MINUTES, DAY)
+    daily = terms.count(np.asarray(key, np.uint64)[..., None], ends - DAY, ends)
+    rare, usual = (daily >= ROUTINE_MENTIONS_A_DAY).sum(axis=-1) < ROUTINE_DAYS, baseline_before(terms, key, minute)
+    return Baseline(usual.mentions * ~rare, np.maximum(usual.posts, rare * 1000.0 * np.asarray(posts)))

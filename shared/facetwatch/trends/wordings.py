@@ -1,34 +1,51 @@
 """One fault told in different words, as "green line" and "a stripe down the display", is one incident."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Collection
+from dataclasses import dataclass
 
+import polars as pl
 from msgspec.structs import replace
 
 from facetwatch.counts.tally import Tally, Total
+from facetwatch.keywords.encoder import Vectors, unit
 from facetwatch.minutes import to_minute
-from facetwatch.records import Incident, Keyword
+from facetwatch.records import Incident
 from facetwatch.text import term_key
 from facetwatch.trends.evidence import Evidence
-from facetwatch.trends.relevance import Relevance
+from facetwatch.trends.relevance import JUDGED_POSTS, Relevance
 
-TOGETHER = timedelta(minutes=30)
+# Alerts are routed by feature, so a known one gives up its own alert only to posts that are very like its own.
+LEAST_LIKENESS, LEAST_FEATURE_LIKENESS = 0.5, 0.7
 
 
-def retells(
-    new: Incident, old: Incident, keywords: Sequence[Keyword], evidence: Evidence, relevance: Relevance
-) -> bool:
-    """They name one feature, or they began together and their posts mean much the same."""
-    if "watch" in (new.kind, old.kind):
-        return False
-    if {new.feature, old.feature} <= {keyword.term for keyword in keywords}:  # Alerts are routed by these.
-        return new.feature == old.feature
-    if new.started_at > old.detected_at + TOGETHER:
-        return False
-    span = to_minute(min(new.started_at, old.started_at)), to_minute(new.detected_at)
-    posts = {term: evidence.posts[evidence.holding([term_key(term)[0]], *span)] for term in new.tracked + old.tracked}
-    lead = new.terms[0]
-    return any(len(posts[term]) and relevance.alike(lead, posts[lead], term, posts[term]) for term in old.tracked)
+@dataclass(frozen=True)
+class Matcher:
+    features: Collection[str]
+    sample: pl.DataFrame
+    evidence: Evidence
+    relevance: Relevance
+
+    def retells(self, new: Incident, old: Incident) -> bool:
+        """They name one known feature, or they began together and their posts mean much the same."""
+        if "watch" in (new.kind, old.kind):
+            return False
+        if new.feature == old.feature:
+            return True
+        start, end = to_minute(old.started_at), to_minute(new.detected_at)
+        usual = self.sample.filter(pl.col("minute") < start).head(JUDGED_POSTS)
+        if new.started_at - old.detected_at > old.detected_at - old.started_at or not len(usual):
+            return False
+        feed, start = self.relevance.gist([], usual), min(start, to_minute(new.started_at))
+
+        def meaning(term: str) -> Vectors:
+            """Apart from what any post of this feed means."""
+            posts = self.evidence.posts[self.evidence.holding([term_key(term)[0]], start, end)]
+            return unit(self.relevance.gist([term], posts) - feed) if len(posts) else 0 * feed
+
+        least = LEAST_FEATURE_LIKENESS if new.feature in self.features else LEAST_LIKENESS
+        # An incident named for "sync" may track "broken", which is said of other features too.
+        terms = [old.feature] if all(each.feature in self.features for each in (new, old)) else old.tracked
+        return any(meaning(new.terms[0]) @ meaning(term) >= least for term in terms)
 
 
 def with_wording(old: Incident, new: Incident, terms: Tally) -> Incident:

@@ -1,6 +1,6 @@
 // A report answers the API's questions from the data that it carries: see bundle.py.
 
-import { MINUTE_MS, literally, sum } from "./format.js";
+import { MINUTE_MS, literally, sum, tracked } from "./format.js";
 import { Refusal } from "./server.js";
 
 export function askReport(bundles, question, query) {
@@ -54,14 +54,19 @@ function carriedPosts(bundle, { timeline }, query) {
   const posts = bundle.posts
     .map((post, row) => ({ ...post, at: bundle.minutes[row] * MINUTE_MS, weight: bundle.weights[row] }))
     .filter(({ at }) => start <= at && at < end);
-  const term = incident?.terms[0] ?? query.term;
-  if (term) return holding(bundle, posts, term);
+  if (incident) return holdingAny(bundle, posts, tracked(incident));
+  if (query.term) return holding(bundle, posts, query.term);
   return posts.filter(({ features }) => (query.feature ? features.includes(query.feature) : features.length));
 }
 
 function holding(bundle, posts, term) {
   const pattern = termPattern(bundle.inflections, term);
   return posts.flatMap((post) => withTermMarked(post, pattern, term));
+}
+
+function holdingAny(bundle, posts, terms) {
+  const patterns = terms.map((term) => termPattern(bundle.inflections, term));
+  return posts.flatMap((post) => terms.flatMap((term, at) => withTermMarked(post, patterns[at], term)).slice(0, 1));
 }
 
 /** The term in any inflection that the posts use. Links and @names match too, so that they can be passed over. */

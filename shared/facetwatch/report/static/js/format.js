@@ -37,3 +37,6 @@ export function lasting(start, end) {
   if (minutes < 2880) return plural(minutes / 60, "hour");
   return minutes < 90 * 1440 ? plural(minutes / 1440, "day") : plural(minutes / (30.44 * 1440), "month");
 }
+
+/** The terms whose posts are an incident's own. */
+export const tracked = ({ terms, wordings }) => [terms[0], ...Object.keys(wordings)];

@@ -2,7 +2,7 @@ import { timeChart } from "./chart.js";
 import { csvButton } from "./csv.js";
 import { h } from "./dom.js";
 import { facetsCard, similarCard } from "./facets.js";
-import { lasting, moment, percent, plural, rough, whole } from "./format.js";
+import { lasting, moment, percent, plural, rough, tracked, whole } from "./format.js";
 import { badge, card, empty, heading, incidentBands, meter, quote, stat, table, termChips } from "./parts.js";
 import { barsPickPosts, postsCard, sourceLink } from "./posts.js";
 import { linkTo, linkToTerm } from "./route.js";
@@ -33,6 +33,8 @@ function course(page, incident) {
   return `Began ${moment(started_at)}, open for ${lasting(started_at, updated_at)}${until}`;
 }
 
+const postsWith = (incident) => `Posts with “${tracked(incident).join("” or “")}”`;
+
 const incidentBadges = (incident) => [badge(incident.severity), incident.resolved_at && badge("resolved")];
 
 const incidentStats = ({ observed, expected, authors, complaint_share }) =>
@@ -48,7 +50,7 @@ const standsOut = ({ field, value, share, usual_share }) =>
   h("p.lift", {}, h("b", {}, `${field} ${value}`), ` in ${percent(share)} of these posts, usually ${percent(usual_share)}`);
 
 function incidentChart(incident, chart, height, { bands = [], onSelect } = {}) {
-  const label = `Posts with “${incident.terms[0]}” over time`;
+  const label = `${postsWith(incident)} over time`;
   if (!chart) return null; // A report charts only so many.
   const shaded = [...incidentBands([incident], chart.timeline), ...bands];
   return timeChart({ ...chart, id: `chart-${incident.id}`, label, height, bands: shaded, onSelect });
@@ -137,7 +139,7 @@ export async function incidentView(page) {
   return [
     heading([incidentName(incident), " ", incidentBadges(incident)], `${KINDS[incident.kind]}, ${raised}. ${course(page, incident)}.`),
     card(
-      `Posts with “${incident.terms[0]}”`,
+      postsWith(incident),
       h("a.quiet", { href: linkToTerm(page, incident.feature) }, `All about ${incident.feature}`),
       incidentStats(incident),
       incident.over_represented.map(standsOut),

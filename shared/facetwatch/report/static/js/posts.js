@@ -27,9 +27,9 @@ export async function postsCard(page, query, term) {
   const { total, posts } = await page.ask("posts", { ...wanted, offset: 0, limit });
 
   async function everyPost() {
-    const all = new Map(); // By id, since new posts shift the pages.
+    const all = new Map(); // New posts shift the pages. Two files may use the same ids.
     for (let offset = 0; offset < Math.min(total, MOST_EXPORTED); offset += MOST_SHOWN) {
-      for (const post of (await page.ask("posts", { ...wanted, offset, limit: MOST_SHOWN })).posts) all.set(post.id, post);
+      for (const post of (await page.ask("posts", { ...wanted, offset, limit: MOST_SHOWN })).posts) all.set(post.id + post.text, post);
     }
     return [...all.values()].map((post) => ({ ...post, fields: fieldsOf(post) }));
   }
