@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Self
 
@@ -12,9 +12,9 @@ from facetwatch.config import Product, Settings, load_settings
 from facetwatch.counts.window import Count
 from facetwatch.documents import read_documents
 from facetwatch.engine.faceting import facet_model
-from facetwatch.errors import FacetwatchError
 from facetwatch.facets import FacetIndex
 from facetwatch.keywords import Model, first_model
+from facetwatch.minutes import parse_time
 from facetwatch.records import FacetModel, Incident, Keyword
 from facetwatch.store import Store
 from facetwatch.store.snapshot import load_snapshot
@@ -62,7 +62,8 @@ class Analysis:
         chosen = self.settings.product(product)
         written = {new.casefold(): old for old, new in chosen.rename.items()}
         term, other = written.get(term.casefold(), term), other and written.get(other.casefold(), other)
-        return self.store.window(chosen.name).count(term, other, _as_time(start), _as_time(end))
+        since, until = (None if at is None else parse_time(at) for at in (start, end))
+        return self.store.window(chosen.name).count(term, other, since, until)
 
     def facets(self, term: str, product: str | None = None) -> FacetModel:
         """The faceted model of any term, from the newest posts."""
@@ -78,10 +79,3 @@ class Analysis:
         chosen: Product = self.settings.product(product)
         learned = self.store.findings(chosen.name).model()
         return learned or first_model(chosen, read_documents(chosen), self.settings.learning)
-
-
-def _as_time(at: date | str | None) -> datetime | None:
-    try:
-        return None if at is None else datetime.fromisoformat(str(at))
-    except ValueError:
-        raise FacetwatchError(f"{at!r} is not a time like 2025-03-05 or 2025-03-05T18:30.") from None

@@ -6,15 +6,17 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
+from facetwatch.errors import FacetwatchError
+from facetwatch.minutes import parse_time
 from facetwatch_services.cli.options import AsJson, Config, Finished, ProductName, analysis_from
 from facetwatch_services.cli.terminal import printable
 
 
 def _parse_time(text: str) -> datetime:
     try:
-        return datetime.fromisoformat(text)
-    except ValueError:
-        raise typer.BadParameter(f"{text!r} is not a time like 2025-03-05 or 2025-03-05T18:30.") from None
+        return parse_time(text)
+    except FacetwatchError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def _time(meaning: str) -> Any:

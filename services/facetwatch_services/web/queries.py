@@ -49,7 +49,7 @@ class SubjectQuery(RangeQuery):
         return super().span(view)
 
     def search_term(self, view: View) -> str | None:
-        return view.incident(self.incident).terms[0] if self.incident else self.term
+        return next(iter(self.search_terms(view)), None)
 
     def search_terms(self, view: View) -> list[str]:
         return view.incident(self.incident).tracked if self.incident else list(filter(None, [self.term]))

@@ -132,8 +132,8 @@ def mask_text(text: str) -> str:
 
 
 def _mask_email(found: re.Match[str]) -> str:
-    invited = _MAIL_CUE.search(found.string, max(found.start() - _CUE_CHARS, 0), found.start())
-    return found[0] if _HANDLE.fullmatch(found[0]) and not invited else "[email]"
+    before = max(found.start() - _CUE_CHARS, 0), found.start()
+    return found[0] if _HANDLE.fullmatch(found[0]) and not _MAIL_CUE.search(found.string, *before) else "[email]"
 
 
 def _mask_numbers(run: re.Match[str]) -> str:

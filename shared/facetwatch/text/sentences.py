@@ -37,7 +37,7 @@ def passage(text: str, terms: Sequence[str]) -> str:
     >>> passage("Dear team, I hope that you are well. " * 8 + "It will not sync. Regards, Jo", ["syncing"])
     'It will not sync.'
     """
-    if len(text) <= SHORT_POST_CHARS:
+    if len(text) <= SHORT_POST_CHARS or not terms:
         return text
     sentences = split_sentences([text])["text"]
     return " ".join(sentences.filter(mentions(tokenize(sentences), terms))) or text

@@ -31,9 +31,8 @@ class Relevance:
         complaining = self.complaint_share(names[:1], posts) >= 0.5
         if complaining and names_fault:
             return True
-        texts = _passages(posts, names[:1])
-        most_doubt = len(texts) * (1 - LEAST_TALK + BACKING * sum([complaining, names_feature]))
-        return bool(sum(1 - self._judge_post(text)[0] for text in texts) <= most_doubt)
+        talk = np.mean([self._judge_post(text)[0] for text in _passages(posts, names[:1])])
+        return bool(talk >= LEAST_TALK - BACKING * sum([complaining, names_feature]))
 
     def complaint_share(self, terms: Sequence[str], posts: pl.DataFrame) -> float:
         """The posts were tagged by a model that had not met this fault, so the encoder reads some of them too."""

@@ -26,16 +26,18 @@ class Matcher:
     relevance: Relevance
 
     def retells(self, new: Incident, old: Incident) -> bool:
-        """They name one known feature, or they began together and their posts mean much the same."""
+        """They name one feature, or they began together and their posts mean much the same."""
         if "watch" in (new.kind, old.kind):
             return False
         if new.feature == old.feature:
             return True
-        start, end = to_minute(old.started_at), to_minute(new.detected_at)
-        usual = self.sample.filter(pl.col("minute") < start).head(JUDGED_POSTS)
-        if new.started_at - old.detected_at > old.detected_at - old.started_at or not len(usual):
+        if new.started_at - old.detected_at > old.detected_at - old.started_at:
             return False
-        feed, start = self.relevance.gist([], usual), min(start, to_minute(new.started_at))
+        usual = self.sample.filter(pl.col("minute") < to_minute(old.started_at)).head(JUDGED_POSTS)
+        if not len(usual):
+            return False
+        feed = self.relevance.gist([], usual)
+        start, end = to_minute(min(old.started_at, new.started_at)), to_minute(new.detected_at)
 
         def meaning(term: str) -> Vectors:
             """Apart from what any post of this feed means."""
@@ -45,7 +47,8 @@ class Matcher:
         least = LEAST_FEATURE_LIKENESS if new.feature in self.features else LEAST_LIKENESS
         # An incident named for "sync" may track "broken", which is said of other features too.
         terms = [old.feature] if all(each.feature in self.features for each in (new, old)) else old.tracked
-        return any(meaning(new.terms[0]) @ meaning(term) >= least for term in terms)
+        told = meaning(new.terms[0])
+        return any(told @ meaning(term) >= least for term in terms)
 
 
 def with_wording(old: Incident, new: Incident, terms: Tally) -> Incident:

@@ -54,17 +54,12 @@ function carriedPosts(bundle, { timeline }, query) {
   const posts = bundle.posts
     .map((post, row) => ({ ...post, at: bundle.minutes[row] * MINUTE_MS, weight: bundle.weights[row] }))
     .filter(({ at }) => start <= at && at < end);
-  if (incident) return holdingAny(bundle, posts, tracked(incident));
+  if (incident) return holding(bundle, posts, ...tracked(incident));
   if (query.term) return holding(bundle, posts, query.term);
   return posts.filter(({ features }) => (query.feature ? features.includes(query.feature) : features.length));
 }
 
-function holding(bundle, posts, term) {
-  const pattern = termPattern(bundle.inflections, term);
-  return posts.flatMap((post) => withTermMarked(post, pattern, term));
-}
-
-function holdingAny(bundle, posts, terms) {
+function holding(bundle, posts, ...terms) {
   const patterns = terms.map((term) => termPattern(bundle.inflections, term));
   return posts.flatMap((post) => terms.flatMap((term, at) => withTermMarked(post, patterns[at], term)).slice(0, 1));
 }
